@@ -1,0 +1,46 @@
+# Compiler settings, and the functions that turn a folder into a target.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(BONETRACK_WERROR "Treat warnings as errors" ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+if(MSVC)
+  add_compile_options(/W4 /utf-8)
+else()
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  # Options are set with designated initialisers, which leave most fields at their defaults.
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+  add_link_options(LINKER:--as-needed)
+endif()
+
+# A static library bonetrack_<name> from every .cpp file in the calling folder.
+function(bonetrack_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  add_library(bonetrack_${name} STATIC ${sources})
+  target_include_directories(bonetrack_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  set_target_properties(bonetrack_${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${BONETRACK_WERROR})
+endfunction()
+
+# A GoogleTest program <name>_test from every .cpp file in the calling folder.
+function(bonetrack_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE bonetrack_test_support GTest::gmock_main ${ARGN})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()

@@ -1,0 +1,27 @@
+#include "core/fit.h"
+
+#include <array>
+#include <numeric>
+
+namespace bonetrack {
+namespace {
+
+constexpr std::array<std::string_view, 4> kStatusNames = {"ok", "doubtful", "lost", "out_of_view"};
+
+}  // namespace
+
+std::string_view StatusName(FitStatus status) { return kStatusNames.at(static_cast<size_t>(status)); }
+
+std::optional<FitStatus> StatusFromName(std::string_view name) {
+  for (size_t i = 0; i < kStatusNames.size(); ++i) {
+    if (kStatusNames[i] == name) return static_cast<FitStatus>(i);
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Fit::Cost() const {
+  if (camera_costs.empty()) return std::nullopt;
+  return std::accumulate(camera_costs.begin(), camera_costs.end(), 0.0);
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <array>
+#include <numbers>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace bonetrack {
+
+using Vec2 = Eigen::Vector2d;
+using Vec3 = Eigen::Vector3d;
+using Mat3 = Eigen::Matrix3d;
+using Box3 = Eigen::AlignedBox3d;
+
+// A rigid motion. A bone's pose is lab_from_bone: x_lab = pose * x_bone.
+using Pose = Eigen::Isometry3d;
+
+// One entry per frame; empty where the frame has no pose.
+using PoseSeries = std::vector<std::optional<Pose>>;
+
+// x, y, z, yaw, pitch, roll in degrees, with rotation Rz(yaw) * Ry(pitch) * Rx(roll).
+using SixNumbers = std::array<double, 6>;
+
+constexpr double Radians(double degrees) { return degrees * std::numbers::pi / 180; }
+constexpr double Degrees(double radians) { return radians * 180 / std::numbers::pi; }
+
+Pose PoseFromSixNumbers(const SixNumbers& numbers);
+// At gimbal lock, roll is 0.
+SixNumbers SixNumbersFromPose(const Pose& pose);
+
+// A rotation vector is the axis times the angle in radians.
+Mat3 RotationFromVector(const Vec3& rotation_vector);
+Vec3 VectorFromRotation(const Mat3& rotation);
+
+// Turns about `centre`, then shifts.
+Pose MotionAbout(const Vec3& centre, const Vec3& rotation_vector, const Vec3& shift);
+
+// Removes the rounding errors that products of poses and decimal files leave in a rotation.
+Pose Orthonormalised(const Pose& pose);
+
+// Moves `pivot` (in the bone frame) in a straight line while turning steadily about it. `t` is 0 at `from`
+// and 1 at `to`, and may lie outside that range.
+Pose Interpolate(const Pose& from, const Pose& to, double t, const Vec3& pivot);
+
+struct PoseError {
+  double distance = 0;  // mean displacement of the points, in lab units
+  double degrees = 0;
+};
+
+// How far apart two poses put the given points of a bone.
+PoseError Difference(const Pose& a, const Pose& b, std::span<const Vec3> bone_points);
+
+}  // namespace bonetrack

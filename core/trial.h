@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/camera.h"
+#include "core/image.h"
+#include "core/mesh.h"
+#include "core/volume.h"
+
+namespace bonetrack {
+
+// One camera's frames, read on demand.
+class Video {
+ public:
+  virtual ~Video() = default;
+  // Has the camera's size. Throws FileError for a frame that is missing or unreadable. Safe to call from
+  // several threads at once.
+  virtual Radiograph Read(int frame) const = 0;
+};
+
+struct Bone {
+  std::string name;
+  Volume volume;
+  // Metal, voxelised from `mesh`: its shadow saturates, so the outline carries the signal.
+  bool implant = false;
+  std::optional<Mesh> mesh;  // in the bone frame
+  // Where the bone lay in its CT (LPS), if the trial's Transforms folder says so.
+  std::optional<Pose> ct_from_bone;
+};
+
+// Everything that a .cfg file names. It does not change once loaded.
+struct Trial {
+  std::filesystem::path path;  // of the .cfg file
+  std::string name;            // that file's stem
+  std::vector<Camera> cameras;
+  std::vector<std::filesystem::path> calibration_files;  // per camera
+  std::vector<std::shared_ptr<const Video>> videos;      // per camera
+  int frame_count = 0;
+  std::vector<Bone> bones;
+  int render_width = 512;  // the classic cost's grid
+  int render_height = 512;
+  std::array<double, 6> simplex_steps = {0.1, 0.1, 0.1, 0.1, 0.1, 0.1};
+  std::vector<std::string> warnings;  // likely mistakes that did not stop the load
+};
+
+}  // namespace bonetrack

@@ -1,0 +1,1 @@
+bonetrack_test(core bonetrack_core)
