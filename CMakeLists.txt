@@ -7,7 +7,11 @@ option(BONETRACK_TESTS "Build the tests" ON)
 include(cmake/Targets.cmake)
 
 # Each folder uses only those above it.
-add_subdirectory(core)
+foreach(folder core io gpu anatomy tracking socket_server ui app)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt AND (BONETRACK_GUI OR NOT folder STREQUAL "ui"))
+    add_subdirectory(${folder})
+  endif()
+endforeach()
 
 if(BONETRACK_TESTS)
   enable_testing()

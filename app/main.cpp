@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/context.h"
+#include "core/version.h"
+
+namespace bonetrack {
+
+#define BONETRACK_COMMAND(add) void add(CLI::App& app, Context& context);
+#include "command_list.inc"
+#undef BONETRACK_COMMAND
+
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+void AddCommonOptions(CLI::App& app, Context& context) {
+  const std::string group = "Common options";
+  app.add_option("--device", context.device, "OpenCL device: an index or part of a name (or BONETRACK_DEVICE)")
+      ->group(group);
+  app.add_option_function<uint64_t>(
+         "--seed", [&context](uint64_t seed) { context.seed_option = seed; }, "Seed for everything random")
+      ->group(group);
+  app.add_flag("--json", context.json, "Print the result as JSON")->group(group);
+  app.add_flag("--quiet", context.quiet, "Show no progress")->group(group);
+  app.set_version_flag("--version", fmt::format("bonetrack {}", Version()))->group(group);
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Tracks bones in biplane X-ray video.", "bonetrack");
+  Context context;
+#define BONETRACK_COMMAND(add) add(app, context);
+#include "command_list.inc"
+#undef BONETRACK_COMMAND
+  for (CLI::App* command : app.get_subcommands(nullptr)) AddCommonOptions(*command, context);
+  AddCommonOptions(app, context);
+  app.require_subcommand(1);
+  app.footer(
+      "Examples:\n  bonetrack info trial.cfg\n  bonetrack track trial.cfg --out results\n"
+      "  bonetrack track --help");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  return context.exit_status;
+}
+
+}  // namespace
+}  // namespace bonetrack
+
+int main(int argc, char** argv) {
+  try {
+    return bonetrack::Run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return bonetrack::kFailed;
+  }
+}

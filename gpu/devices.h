@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bonetrack {
+
+class Device;
+
+struct DeviceInfo {
+  int index = 0;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  bool gpu = false;
+  int compute_units = 0;
+  uint64_t memory_bytes = 0;
+  bool is_default = false;  // the fastest GPU, else a CPU
+};
+
+// Empty when no OpenCL driver is installed.
+std::vector<DeviceInfo> ListDevices();
+
+// What to install when ListDevices() is empty.
+std::string_view NoDeviceAdvice();
+
+// How a volume is interpolated: by the texture units, or by the kernel itself.
+enum class Sampler { kAutomatic, kImage, kBuffer };
+
+struct DeviceOptions {
+  std::string choice;  // an index or part of a name; empty for BONETRACK_DEVICE, else the default
+  Sampler sampler = Sampler::kAutomatic;
+  size_t work_group_limit = 256;
+  bool profile = false;  // time every transfer and kernel, which slows the work a little
+  // Key and value pairs added to the context's properties, to share it with OpenGL.
+  std::vector<intptr_t> context_properties;
+  // For tests: called before each launch. A non-zero result is taken as the driver's error code.
+  std::function<int(std::string_view kernel, size_t work_group_size)> launch_fault;
+};
+
+// Builds the kernels and checks the device against a known answer. Throws DeviceError.
+std::shared_ptr<Device> OpenDevice(const DeviceOptions& options = {});
+
+const DeviceInfo& Describe(const Device& device);
+
+// The OpenCL buffers, images, kernels and events that are alive on this device.
+int LiveHandles(const Device& device);
+
+}  // namespace bonetrack

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/filters.h"
+#include "core/trial.h"
+#include "gpu/devices.h"
+
+namespace bonetrack {
+
+enum class CostKind { kGradient, kNcc, kSad };
+
+// What a camera that does not see the bone reports.
+constexpr double kUnseenCost = 9999;
+
+struct CostSettings {
+  CostKind kind = CostKind::kGradient;
+  // The rest is for NCC and SAD.
+  std::vector<CameraFilters> filters;  // per camera; empty for no filters
+  // Drops pixels whose brightest value over all frames, from 0 to 1, is below this.
+  std::optional<double> background_threshold;
+  bool operator==(const CostSettings&) const = default;
+};
+
+// The two pictures that a cost compares, from 0 to 1, as `view` sees them.
+struct Comparison {
+  Camera view;
+  FloatImage drr;
+  FloatImage radiograph;
+};
+
+class ClassicCost;
+class Scene;
+
+// A trial on a device. Volumes and frames are uploaded when first needed. One thread at a time may use an
+// engine; several engines may share a device. Methods throw DeviceError, and FileError for a bad frame.
+class Engine {
+ public:
+  Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial);
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  const Trial& trial() const;
+  const std::shared_ptr<Device>& device() const;
+
+  // For each pose, its cost in each camera.
+  std::vector<std::vector<double>> Score(int frame, int bone, std::span<const Pose> poses,
+                                         const CostSettings& settings);
+
+  // Covers the whole detector.
+  Comparison Compare(int frame, int bone, const Pose& pose, int camera, const CostSettings& settings);
+
+  // The classic DRR before filters and without its clamp to 1, for any view.
+  FloatImage RenderDrr(int bone, const Pose& pose, const Camera& view, const DrrSettings& settings = {});
+
+  // For the searches in this folder.
+  Scene& scene() { return *scene_; }
+  ClassicCost& classic() { return *classic_; }
+
+ private:
+  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<ClassicCost> classic_;
+};
+
+}  // namespace bonetrack

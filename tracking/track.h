@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/fit.h"
+#include "tracking/engine.h"
+
+namespace bonetrack {
+
+enum class Method { kAuto, kSwarm, kSimplex };
+
+// Where a classic search starts in each frame.
+enum class Guess {
+  kCurrent,   // the frame's own start; without one, the frame tracked before it
+  kPrevious,  // the frame tracked before it
+  kLinear,    // extrapolated from the two frames tracked before it
+  kSpline,    // on the curve through the starts and the frames tracked so far
+};
+
+struct SwarmSettings {
+  double min_offset = -3;  // lab units and degrees
+  double max_offset = 3;
+  int max_epochs = 1000;
+  int max_stall = 25;
+};
+
+struct BoneTask {
+  int bone = 0;
+  // One entry per frame of the trial. With no start at all, the bone is located first.
+  PoseSeries starts;
+  // In the bone frame, for the classic searches. The default is the centre of the volume's occupied box.
+  std::optional<Vec3> pivot;
+  // Frames whose start is final: they are scored and lead their neighbours, but do not move.
+  std::vector<int> locked_frames;
+};
+
+struct TrackRequest {
+  std::vector<BoneTask> bones;
+  int first_frame = 0;
+  int last_frame = 0;  // inclusive
+  int frame_step = 1;
+  bool reverse = false;  // from the last frame to the first
+  Method method = Method::kAuto;
+  CostSettings cost;
+  Guess guess = Guess::kCurrent;
+  SwarmSettings swarm;
+  int repeats = 1;  // of a classic search, in each frame
+  // Off for snapping: the result is the best fit near the start, however poor.
+  bool search_widely = true;
+  bool contact = false;  // keep bones from passing through each other
+  uint64_t seed = 0;
+};
+
+struct TrackProgress {
+  int done = 0;  // bone frames
+  int total = 0;
+};
+
+struct TrackSummary {
+  std::vector<Fit> fits;  // by frame, then bone; after a cancel, only the finished ones
+  std::vector<std::string> unreadable_frames;  // a message each; their fits are lost
+  std::optional<std::string> failure;          // the device failed; `fits` holds what was finished before
+  bool cancelled = false;
+  double seconds = 0;          // from the first image read to the last pose
+  double waiting_seconds = 0;  // of those, spent waiting for images
+  uint64_t ray_samples = 0;
+};
+
+// Called on the tracking thread. A bone and frame is reported again when its fit improves.
+using FitListener = std::function<void(const Fit&, const TrackProgress&)>;
+
+// Throws Error for a request that does not suit the trial.
+TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop = {},
+                   const FitListener& on_fit = {});
+
+}  // namespace bonetrack
