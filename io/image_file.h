@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/image.h"
+
+namespace bonetrack {
+
+// A TIFF, PNG or JPEG file as grey; for a multi-page TIFF, the first page.
+Radiograph ReadRadiograph(const std::filesystem::path& path);
+
+// A grey TIFF with 8 or 16 bits a pixel.
+void WriteRadiograph(const std::filesystem::path& path, const Radiograph& image, int bits);
+
+void WriteFloatTiff(const std::filesystem::path& path, const FloatImage& image);
+
+// The bytes of a PNG file.
+std::string EncodePng(const RgbImage& image);
+void WritePng(const std::filesystem::path& path, const RgbImage& image);
+
+}  // namespace bonetrack

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/pose.h"
+
+namespace bonetrack {
+
+// The options of a .tra file. Reading detects the first three, and uses column_major only where the numbers
+// leave it open (every translation zero). Units cannot be detected.
+struct TrackingFormat {
+  bool matrix = true;  // sixteen values a bone, else x, y, z, yaw, pitch, roll
+  bool column_major = false;
+  bool commas = true;        // else spaces
+  bool centimetres = false;  // the file's translations are a tenth of the lab's
+  bool radians = false;      // for yaw, pitch and roll
+  bool operator==(const TrackingFormat&) const = default;
+};
+
+struct TrackingTable {
+  std::vector<PoseSeries> bones;   // side by side in the file; at least one, all of one length
+  std::vector<std::string> names;  // per bone where a header gives them, else empty
+  TrackingFormat format;           // as found
+  std::vector<std::string> warnings;
+};
+
+// A .tra file, or an XMALab or Maya export of rigid-body transforms.
+TrackingTable ReadTracking(const std::filesystem::path& path, const TrackingFormat& format = {});
+// `path` only names the text in messages.
+TrackingTable ParseTracking(std::string_view text, const std::filesystem::path& path,
+                            const TrackingFormat& format = {});
+
+// One line per frame, with NaN where a bone has no pose. To write interpolated poses, pass a full series.
+std::string FormatTracking(std::span<const PoseSeries> bones, const TrackingFormat& format = {});
+void WriteTracking(const std::filesystem::path& path, std::span<const PoseSeries> bones,
+                   const TrackingFormat& format = {});
+void WriteTracking(const std::filesystem::path& path, const PoseSeries& bone,
+                   const TrackingFormat& format = {});
+
+}  // namespace bonetrack

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/pose.h"
+
+namespace bonetrack {
+
+struct CameraDescription {
+  std::filesystem::path calibration;
+  std::filesystem::path images;  // a folder of frames, or one multi-page TIFF
+  int delay = 0;                 // frames by which this camera started late
+  bool operator==(const CameraDescription&) const = default;
+};
+
+struct BoneDescription {
+  std::filesystem::path volume;
+  std::array<bool, 3> flip = {};
+  std::optional<Vec3> voxel_size;  // needed for a TIFF
+  std::filesystem::path mesh;      // for every bone or for none
+  bool operator==(const BoneDescription&) const = default;
+};
+
+// What a .cfg file says. Paths are ready to open: relative ones start at the working directory here, and at
+// the file's folder in the file.
+struct TrialDescription {
+  std::vector<CameraDescription> cameras;
+  std::vector<BoneDescription> bones;
+  int render_width = 512;
+  int render_height = 512;
+  std::array<double, 6> simplex_steps = {0.1, 0.1, 0.1, 0.1, 0.1, 0.1};
+  bool bright_bones = false;  // the radiographs are negatives
+  bool operator==(const TrialDescription&) const = default;
+};
+
+// Opens none of the files that it names. Adds to `warnings` if given.
+TrialDescription ReadTrialDescription(const std::filesystem::path& path,
+                                      std::vector<std::string>* warnings = nullptr);
+TrialDescription ParseTrialDescription(std::string_view text, const std::filesystem::path& path,
+                                       std::vector<std::string>* warnings = nullptr);
+
+// Writes a description without cameras too, as a start for the user to finish.
+void WriteTrialDescription(const std::filesystem::path& path, const TrialDescription& description);
+
+// The file's stem, cut at "_dcm_cropped".
+std::string BoneName(const std::filesystem::path& volume);
+
+// False for an STL, and for the volume formats that record their own spacing.
+bool NeedsVoxelSize(const std::filesystem::path& volume);
+
+}  // namespace bonetrack
