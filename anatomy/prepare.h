@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/pose.h"
+
+namespace bonetrack {
+
+struct PrepareRequest {
+  std::filesystem::path ct;  // a DICOM folder, or a NRRD, NIfTI or MetaImage file
+  std::string series;        // a DICOM series' number or UID, where the folder holds several
+  // Give one of these two.
+  std::filesystem::path labels;     // a label map or .seg.nrrd
+  std::optional<double> threshold;  // each separate piece at or above this CT value is a bone
+  // With a threshold, pieces smaller than this share of the largest are dropped.
+  double smallest_share = 0.02;
+  // Replace the bones' names, in order: label value, Slicer's segment order, or largest piece first.
+  std::vector<std::string> names;
+  std::filesystem::path out;
+  // Per camera, to write <out>/<trial_name>.cfg too.
+  std::vector<std::filesystem::path> calibrations;
+  std::vector<std::filesystem::path> image_folders;
+  std::string trial_name = "trial";
+};
+
+struct PreparedBone {
+  std::string name;
+  std::filesystem::path volume_file;
+  std::filesystem::path mesh_file;
+  std::filesystem::path transform_file;
+  Vec3 voxel_size = Vec3::Ones();
+  size_t voxel_count = 0;
+};
+
+struct PrepareSummary {
+  std::vector<PreparedBone> bones;
+  // For every bone: stored value = scale * CT value + offset.
+  double intensity_offset = 0;
+  double intensity_scale = 1;
+  std::optional<std::filesystem::path> trial_file;
+  std::vector<std::string> warnings;
+};
+
+// Writes Volumes/, Models/ and Transforms/. `on_step` is told what is being done. Throws Error, before
+// anything is written, for input that does not suit.
+PrepareSummary Prepare(const PrepareRequest& request,
+                       const std::function<void(const std::string&)>& on_step = {});
+
+}  // namespace bonetrack

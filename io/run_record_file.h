@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace bonetrack {
+
+// What made a set of tracks.
+struct RunRecord {
+  std::string program_version;
+  std::string device;
+  // By the name of the option, such as {"method", "auto"} or {"frames", "0:99"}.
+  std::map<std::string, std::string> settings;
+  double tracking_seconds = 0;
+  bool operator==(const RunRecord&) const = default;
+};
+
+// <folder>/<trial>_run.json, beside the report CSV.
+std::filesystem::path RunRecordPath(const std::filesystem::path& folder, const std::string& trial_name);
+
+RunRecord ReadRunRecord(const std::filesystem::path& path);
+void WriteRunRecord(const std::filesystem::path& path, const RunRecord& record);
+
+}  // namespace bonetrack

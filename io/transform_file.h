@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/pose.h"
+
+namespace bonetrack {
+
+// The map that an ITK text transform (.tfm) applies to points, as ITK's TransformPoint does. A composite is
+// multiplied out. Throws FileError for anything that is not linear and three-dimensional.
+Eigen::Affine3d ReadTransformFile(const std::filesystem::path& path);
+
+// The same, refusing scale, shear and reflection.
+Pose ReadRigidTransformFile(const std::filesystem::path& path);
+
+void WriteTransformFile(const std::filesystem::path& path, const Pose& transform);
+
+// <trial_folder>/Transforms/<bone>-DICOM2AUT.tfm, which holds ct_from_bone.
+std::filesystem::path CtTransformPath(const std::filesystem::path& trial_folder, const std::string& bone);
+
+// That file, or the one spelled <bone>_DICOM2AUT.tfm, if there is one.
+std::optional<std::filesystem::path> FindCtTransform(const std::filesystem::path& trial_folder,
+                                                     const std::string& bone);
+
+}  // namespace bonetrack
