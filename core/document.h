@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/filters.h"
+#include "core/fit.h"
+#include "core/keyed_track.h"
+
+namespace bonetrack {
+
+struct BoneTrack {
+  KeyedTrack curve;
+  std::map<int, Fit> fits;  // by frame; a fit goes when its key is changed by hand
+};
+
+// One alternative set of tracks for all the bones.
+struct TrackingSet {
+  int id = 0;  // survives renaming, undo, and the deletion of other sets
+  std::string name;
+  std::vector<std::shared_ptr<const BoneTrack>> bones;
+};
+
+// All the work done on a trial: what undo restores and Save keeps. Copies share their tracks, so they are
+// cheap, and another thread may read one.
+struct Document {
+  std::vector<TrackingSet> sets;  // at least one
+  int active_set = 0;
+  std::vector<CameraFilters> filters;  // per camera
+  std::vector<Pose> bone_from_pivot;   // per bone: the manipulator's place and axes
+  std::optional<double> background_threshold;
+};
+
+}  // namespace bonetrack
