@@ -35,6 +35,9 @@ struct DeviceOptions {
   std::string choice;  // an index or part of a name; empty for BONETRACK_DEVICE, else the default
   Sampler sampler = Sampler::kAutomatic;
   size_t work_group_limit = 256;
+  // The most volume samples in one launch: a quarter of a second on the slowest GPU, so that no display
+  // watchdog fires.
+  double launch_work_limit = 1 << 28;
   bool profile = false;  // time every transfer and kernel, which slows the work a little
   // Key and value pairs added to the context's properties, to share it with OpenGL.
   std::vector<intptr_t> context_properties;

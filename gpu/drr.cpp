@@ -1,0 +1,124 @@
+#include "gpu/drr.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace bonetrack {
+namespace {
+
+constexpr Kernel kRender = {"drr", "render", {8, 16, 1}};
+constexpr int kCounters = 4096;  // as in kernels/drr.cl
+
+std::array<float, 4> Floats(const Vec3& vector, double w) {
+  return {static_cast<float>(vector.x()), static_cast<float>(vector.y()), static_cast<float>(vector.z()),
+          static_cast<float>(w)};
+}
+
+}  // namespace
+
+Window WindowRound(const Eigen::AlignedBox2d& shadow, const Camera& camera, int margin) {
+  if (shadow.isEmpty()) return {};
+  const Eigen::Array2d size(camera.width, camera.height);
+  const Eigen::Array2i first = (shadow.min().array() + 1 - margin).max(0).min(size).cast<int>();
+  const Eigen::Array2i end = (shadow.max().array() + 1 + margin).max(0).min(size).cast<int>();
+  if ((end <= first).any()) return {};
+  return {first.x(), first.y(), end.x() - first.x(), end.y() - first.y()};
+}
+
+DrrBatch::DrrBatch(std::shared_ptr<Device> device) : device_(std::move(device)) {
+  device_->Upload(counters_, std::vector<uint32_t>(kCounters));
+}
+
+void DrrBatch::Clear() {
+  views_.clear();
+  runs_.clear();
+  plane_size_ = widest_ = tallest_ = 0;
+}
+
+View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
+                    const Pose& lab_from_bone, Window window) {
+  window.width = (window.width + 3) / 4 * 4;
+  window.height = (window.height + 3) / 4 * 4;
+  if (runs_.empty() || runs_.back().volume != &volume || runs_.back().rays != rays) {
+    runs_.push_back({.volume = &volume, .rays = rays, .first = size()});
+  }
+  Run& run = runs_.back();
+  ++run.count;
+  run.width = std::max(run.width, window.width);
+  run.height = std::max(run.height, window.height);
+  widest_ = std::max(widest_, window.width);
+  tallest_ = std::max(tallest_, window.height);
+
+  // Samples lie on planes of equal depth that move with the bone, so that a cost changes smoothly with the pose.
+  const Pose camera_from_bone = camera.camera_from_lab * lab_from_bone;
+  const Eigen::Affine3d index_from_camera = volume.index_from_bone() * camera_from_bone.inverse();
+  const Mat3 step_from_pixel = rays.step * index_from_camera.linear() * camera.intrinsics.inverse();
+  const Vec3 step = step_from_pixel * Vec3(window.x, window.y, 1);
+  const double steps_to_bone = (camera_from_bone * volume.centre()).z() / rays.step;
+  views_.push_back({.point = Floats(index_from_camera.translation() + steps_to_bone * step, steps_to_bone),
+                    .step = Floats(step, rays.step),
+                    .step_dx = Floats(step_from_pixel.col(0), 0),
+                    .step_dy = Floats(step_from_pixel.col(1), 0),
+                    .window = window,
+                    .offset = plane_size_});
+  plane_size_ += window.width * window.height;
+  return views_.back();
+}
+
+bool DrrBatch::Full() const {
+  constexpr int kMostViews = 1 << 13;
+  const DeviceInfo& info = device_->info();
+  const uint64_t most_pixels = info.gpu ? std::min<uint64_t>(1 << 24, info.memory_bytes / 256) : 1 << 19;
+  return size() >= kMostViews || static_cast<uint64_t>(plane_size_) >= most_pixels;
+}
+
+void DrrBatch::Render(int plane_count, bool moments) {
+  constexpr int kRendersBeforeOverflow = 512;  // of the counters
+  if (++uncounted_renders_ > kRendersBeforeOverflow) SamplesTaken();
+  device_->Upload(device_views_, views_);
+  device_->Reserve(planes_, sizeof(float) * plane_size_ * plane_count);
+  const int block = device_->ray_block();
+  for (const Run& run : runs_) {
+    const double samples_per_ray = run.volume->diameter() / run.rays.step / 4;  // most of a window is empty
+    device_->Launch(kRender, {run.width / block, run.height / block, run.count},
+                    {run.volume->voxels(), run.volume->header(), device_views_, run.first,
+                     static_cast<float>(run.rays.gain), static_cast<float>(run.rays.cutoff),
+                     static_cast<float>(run.rays.ceiling), moments ? plane_size_ : 0, planes_, counters_},
+                    samples_per_ray * block * block);
+  }
+}
+
+std::vector<FloatImage> DrrBatch::Download(int plane) {
+  std::vector<float> pixels(plane_size_);
+  device_->Read(planes_, std::as_writable_bytes(std::span(pixels)), sizeof(float) * plane * plane_size_);
+  std::vector<FloatImage> images;
+  for (const View& view : views_) {
+    FloatImage& image = images.emplace_back(view.window.width, view.window.height);
+    std::copy_n(pixels.begin() + view.offset, image.pixels.size(), image.pixels.begin());
+  }
+  return images;
+}
+
+uint64_t DrrBatch::SamplesTaken() {
+  std::vector<uint32_t> counts(kCounters);
+  device_->Download(counters_, counts);
+  samples_ = std::accumulate(counts.begin(), counts.end(), samples_);
+  device_->Upload(counters_, std::vector<uint32_t>(kCounters));
+  uncounted_renders_ = 0;
+  return samples_;
+}
+
+FloatImage RenderWhole(DrrBatch& batch, const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
+                       const Pose& lab_from_bone) {
+  FloatImage whole(camera.width, camera.height);
+  const Window window = WindowRound(volume.Shadow(camera, lab_from_bone), camera, 0);
+  batch.Clear();
+  batch.Add(volume, rays, camera, lab_from_bone, window);
+  batch.Render();
+  const FloatImage part = std::move(batch.Download().front());
+  for (int y = 0; y < window.height; ++y) std::copy_n(part.Row(y), window.width, &whole(window.x, window.y + y));
+  return whole;
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,94 @@
+#include "gpu/hull.h"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <limits>
+
+namespace bonetrack {
+namespace {
+
+// The first and last occupied voxel of each row, which have the same convex hull as all of them.
+std::vector<Vec3> RowEnds(const Density& density) {
+  std::vector<Vec3> ends;
+  for (int z = 0; z < density.size[2]; ++z) {
+    for (int y = 0; y < density.size[1]; ++y) {
+      const float* row = &density.values[density.Index(0, y, z)];
+      int first = 0;
+      int last = density.size[0] - 1;
+      while (first <= last && row[first] == 0) ++first;
+      while (first <= last && row[last] == 0) --last;
+      if (first > last) continue;
+      ends.emplace_back(first, y, z);
+      ends.emplace_back(last, y, z);
+    }
+  }
+  if (ends.empty()) ends.emplace_back(0, 0, 0);
+  return ends;
+}
+
+// Columns are the principal axes, as normals in index space, each divided by the spread along it.
+Mat3 ScaledAxes(const std::vector<Vec3>& points, const Vec3& spacing) {
+  const Eigen::Map<const Eigen::Matrix3Xd> indices(points.front().data(), 3, static_cast<Eigen::Index>(points.size()));
+  const Vec3 mean = indices.rowwise().mean();
+  Mat3 spread = Mat3::Identity() * spacing.squaredNorm();
+  for (const Vec3& point : points) {
+    const Vec3 offset = (point - mean).cwiseProduct(spacing);
+    spread += offset * offset.transpose() / static_cast<double>(points.size());
+  }
+  Eigen::SelfAdjointEigenSolver<Mat3> solver;
+  solver.computeDirect(spread);
+  return spacing.asDiagonal() * solver.eigenvectors() * solver.eigenvalues().cwiseSqrt().cwiseInverse().asDiagonal();
+}
+
+std::vector<Vec3> Corners(const std::array<Hull::Slab, Hull::kSlabs>& slabs) {
+  constexpr double kRounding = 1e-6;
+  std::vector<Vec3> corners;
+  const auto add = [&](const Vec3& point) {
+    const auto holds = [&](const Hull::Slab& slab) {
+      return slab.normal.dot(point) > slab.low - kRounding && slab.normal.dot(point) < slab.high + kRounding;
+    };
+    const auto same = [&](const Vec3& corner) { return (corner - point).norm() < 1e-3; };
+    if (std::ranges::all_of(slabs, holds) && std::ranges::none_of(corners, same)) corners.push_back(point);
+  };
+  for (auto a = slabs.begin(); a != slabs.end(); ++a) {
+    for (auto b = a + 1; b != slabs.end(); ++b) {
+      for (auto c = b + 1; c != slabs.end(); ++c) {
+        Mat3 normals;
+        normals << a->normal.transpose(), b->normal.transpose(), c->normal.transpose();
+        if (std::abs(normals.determinant()) < kRounding) continue;
+        const Mat3 inverse = normals.inverse();
+        for (int side = 0; side < 8; ++side) {
+          add(inverse * Vec3(side & 1 ? a->high : a->low, side & 2 ? b->high : b->low, side & 4 ? c->high : c->low));
+        }
+      }
+    }
+  }
+  return corners;
+}
+
+}  // namespace
+
+Hull FitHull(const Density& density) {
+  const std::vector<Vec3> points = RowEnds(density);
+  const Mat3 axes = ScaledAxes(points, density.Spacing());
+  Hull hull;
+  for (int i = 0; i < Hull::kSlabs; ++i) {
+    // In base 3, 0 to 12 count through one of each opposite pair of a cube's faces, edges and corners.
+    const Eigen::Vector3i direction(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+    Hull::Slab& slab = hull.slabs[i];
+    slab.normal = (axes * direction.cast<double>()).normalized();
+    const double reach = slab.normal.lpNorm<1>();  // of trilinear interpolation
+    slab.low = std::numeric_limits<double>::max();
+    slab.high = -slab.low;
+    for (const Vec3& point : points) {
+      slab.low = std::min(slab.low, slab.normal.dot(point) - reach);
+      slab.high = std::max(slab.high, slab.normal.dot(point) + reach);
+    }
+  }
+  const std::vector<Vec3> corners = Corners(hull.slabs);
+  hull.corners.resize(3, static_cast<Eigen::Index>(corners.size()));
+  for (int i = 0; i < hull.corners.cols(); ++i) hull.corners.col(i) = (density.bone_from_index * corners[i]).cast<float>();
+  return hull;
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,163 @@
+// Casts rays through a volume. A work-item takes one ray, or 4 x 4 of them as one vector on a processor.
+
+#define SLABS 13
+#define COUNTERS 4096
+
+// Matches VolumeHeader in gpu/volume.cpp.
+typedef struct {
+  float4 normals[SLABS];  // all matter lies between two planes across each normal
+  float4 voxel_size;      // w: the density of a stored 1
+  int4 size;
+  float2 bounds[SLABS + 1];
+} VolumeHeader;
+
+#if RAY_BLOCK == 4
+typedef float16 Rays;
+typedef int16 RayInts;
+#define TO_FLOAT(v) CONVERT16(v, float16)
+#define TO_INT(v) CONVERT16(v, int16)
+#define BLOCK_X (float16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3)
+#define BLOCK_Y (float16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3)
+
+#ifdef __AVX512F__
+#define GATHER(p, i) __builtin_ia32_gathersiv16si((int16)0, (const void*)(size_t)(p), i, 0xffff, 4)
+#else
+#define GATHER(p, i)                                                                                       \
+  (int16)((p)[i.s0], (p)[i.s1], (p)[i.s2], (p)[i.s3], (p)[i.s4], (p)[i.s5], (p)[i.s6], (p)[i.s7], (p)[i.s8], \
+          (p)[i.s9], (p)[i.sa], (p)[i.sb], (p)[i.sc], (p)[i.sd], (p)[i.se], (p)[i.sf])
+#endif
+
+INLINE float lowest(float16 v) {
+  const float8 a = MIN(v.lo, v.hi);
+  const float4 b = MIN(a.lo, a.hi);
+  return MIN(MIN(b.x, b.y), MIN(b.z, b.w));
+}
+
+INLINE void store(float16 v, __global float* to, int stride) {
+  vstore4(v.s0123, 0, to);
+  vstore4(v.s4567, 0, to + stride);
+  vstore4(v.s89ab, 0, to + 2 * stride);
+  vstore4(v.scdef, 0, to + 3 * stride);
+}
+#else
+typedef float Rays;
+typedef int RayInts;
+#define TO_FLOAT(v) (float)(v)
+#define TO_INT(v) (int)(v)
+#define BLOCK_X 0.0f
+#define BLOCK_Y 0.0f
+#define GATHER(p, i) (p)[i]
+#define lowest(v) (v)
+#define store(v, to, stride) *(to) = (v)
+#endif
+
+// Voxel centres are at whole numbers, and the volume has a border of zeros.
+#if USE_IMAGES
+#define VOXELS __read_only image3d_t
+__constant sampler_t kTrilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+#define SAMPLE(voxels, size, x, y, z) \
+  read_imagef(voxels, kTrilinear, (float4)((x) + 0.5f, (y) + 0.5f, (z) + 0.5f, 0)).s0
+#else
+// Each word holds a voxel in its low half and the next one along x in its high half.
+#define VOXELS __global const int*
+#define SAMPLE sample_buffer
+
+INLINE Rays along_x(RayInts pair, Rays share) {
+  const Rays low = TO_FLOAT((pair << 16) >> 16);
+  return low + share * (TO_FLOAT(pair >> 16) - low);
+}
+
+INLINE Rays inside(Rays position, int size) {
+  const Rays last = size - 1.001f;
+  position = MAX(position, (Rays)0);
+  return MIN(position, last);
+}
+
+INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
+  x = inside(x, size.x);
+  y = inside(y, size.y);
+  z = inside(z, size.z);
+  const RayInts column = TO_INT(x), row = TO_INT(y), page = TO_INT(z);
+  x -= TO_FLOAT(column);
+  y -= TO_FLOAT(row);
+  z -= TO_FLOAT(page);
+  const RayInts index = (page * size.y + row) * size.x + column;
+  const int next_page = size.x * size.y;
+  const Rays a = along_x(GATHER(voxels, index), x);
+  const Rays b = along_x(GATHER(voxels + size.x, index), x);
+  const Rays c = along_x(GATHER(voxels + next_page, index), x);
+  const Rays d = along_x(GATHER(voxels + next_page + size.x, index), x);
+  const Rays front = a + y * (b - a);
+  return (front + z * (c + y * (d - c) - front)) * (1.0f / 32767);
+}
+#endif
+
+// Writes each ray's line integral, at most `ceiling`. With a `moment_plane`, also the integral of density times
+// depth beyond the bone's centre, from which the integral's change under any rigid motion follows.
+__kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global const View* views, int first_view,
+                     float gain, float cutoff, float ceiling, int moment_plane, __global float* planes,
+                     __global uint* counters) {
+  const View view = views[first_view + get_global_id(2)];
+  const int column = get_global_id(0) * RAY_BLOCK, row = get_global_id(1) * RAY_BLOCK;
+  if (column >= view.width || row >= view.height) return;
+
+  const Rays u = (float)column + BLOCK_X, v = (float)row + BLOCK_Y;
+  Rays dx = u * view.step_dx.x + v * view.step_dy.x;
+  Rays dy = u * view.step_dx.y + v * view.step_dy.y;
+  Rays dz = u * view.step_dx.z + v * view.step_dy.z;
+  const Rays x = view.point.x + view.point.w * dx;
+  const Rays y = view.point.y + view.point.w * dy;
+  const Rays z = view.point.z + view.point.w * dz;
+  dx += view.step.x;
+  dy += view.step.y;
+  dz += view.step.z;
+
+  const float kMostSteps = 32768;
+  Rays enter = MAX(-view.point.w, -kMostSteps), leave = kMostSteps;
+#pragma unroll
+  for (int slab = 0; slab < SLABS; ++slab) {
+    const float4 normal = volume->normals[slab];
+    const float2 bounds = volume->bounds[slab];
+    const Rays height = normal.x * x + normal.y * y + normal.z * z;
+    const Rays rate = normal.x * dx + normal.y * dy + normal.z * dz;
+#if RAY_BLOCK == 1
+    const Rays per_height = native_recip(rate == 0 ? 1e-20f : rate);
+#else
+    const Rays per_height = 1.0f / (rate == 0 ? (Rays)1e-20f : rate);
+#endif
+    const Rays a = (bounds.x - height) * per_height, b = (bounds.y - height) * per_height;
+    const Rays early = MIN(a, b), late = MAX(a, b);
+    enter = MAX(early, enter);
+    leave = MIN(late, leave);
+  }
+  const int first = (int)ceil(lowest(enter <= leave ? enter : (Rays)kMostSteps));
+  const int last = (int)floor(-lowest(enter <= leave ? -leave : (Rays)kMostSteps));
+
+  Rays sum = 0, moment = 0;
+  if (first <= last) {
+    const int4 size = volume->size;
+    float k = first;
+#if USE_IMAGES
+#pragma unroll 4
+#endif
+    for (int i = first; i <= last; ++i, k += 1) {
+      Rays value = SAMPLE(voxels, size, x + k * dx, y + k * dy, z + k * dz);
+      value = value > cutoff ? value : (Rays)0;
+      sum += value;
+      moment += k * value;
+    }
+    // Neighbouring work-items count in neighbouring words, so that none waits for another.
+    const int counter = ((column & 7) + 8 * row + 251 * (column >> 3) + 64 * (int)get_global_id(2)) % COUNTERS;
+    atomic_add(counters + counter, (last - first + 1) * RAY_BLOCK * RAY_BLOCK);
+    const float4 voxel = volume->voxel_size;
+    dx *= voxel.x;
+    dy *= voxel.y;
+    dz *= voxel.z;
+    const Rays scale = gain * voxel.w * sqrt(dx * dx + dy * dy + dz * dz);
+    sum *= scale;
+    moment *= scale * view.step.w;
+  }
+  __global float* pixel = planes + view.offset + row * view.width + column;
+  store(MIN(sum, (Rays)ceiling), pixel, view.width);
+  if (moment_plane != 0) store(moment, pixel + moment_plane, view.width);
+}

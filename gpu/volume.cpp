@@ -1,0 +1,75 @@
+#include "gpu/volume.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/hull.h"
+
+namespace bonetrack {
+namespace {
+
+// Matches kernels/drr.cl.
+struct VolumeHeader {
+  std::array<std::array<float, 4>, Hull::kSlabs> normals;
+  std::array<float, 4> voxel_size;
+  std::array<int, 4> size;
+  std::array<std::array<float, 2>, Hull::kSlabs + 1> bounds;
+};
+
+constexpr int kMostCorners = 4 * Hull::kSlabs;  // of a convex shape with twice as many faces as slabs
+
+std::vector<int32_t> PairedAlongX(const std::vector<int16_t>& values) {
+  std::vector<int32_t> pairs(values.size());
+  for (size_t i = 0; i + 1 < values.size(); ++i) pairs[i] = values[i + 1] * 65536 + static_cast<uint16_t>(values[i]);
+  return pairs;
+}
+
+}  // namespace
+
+DeviceVolume::DeviceVolume(Device& device, const Density& density)
+    : index_from_bone_(density.bone_from_index.inverse()), voxel_(std::cbrt(density.Spacing().prod())) {
+  const Vec3 extent = Vec3(density.size[0], density.size[1], density.size[2]) - Vec3::Ones();
+  centre_ = density.bone_from_index * (extent / 2);
+  diameter_ = extent.cwiseProduct(density.Spacing()).norm();
+
+  float peak = 1e-20F;
+  for (const float value : density.values) peak = std::max(peak, std::abs(value));
+  std::vector<int16_t> values(density.values.size());
+  std::ranges::transform(density.values, values.begin(), [scale = 32767 / peak](float value) {
+    return static_cast<int16_t>(value * scale + std::copysign(0.5F, value));
+  });
+  if (device.uses_images()) {
+    voxels_ = device.CreateImage(density.size, values);
+  } else {
+    device.Upload(voxels_, PairedAlongX(values));
+  }
+
+  const Hull hull = FitHull(density);
+  corners_ = hull.corners.transpose();
+  const Eigen::Vector3f spacing = density.Spacing().cast<float>();
+  VolumeHeader header = {.voxel_size = {spacing.x(), spacing.y(), spacing.z(), peak},
+                         .size = {density.size[0], density.size[1], density.size[2], 0}};
+  for (int i = 0; i < Hull::kSlabs; ++i) {
+    const Eigen::Vector3f normal = hull.slabs[i].normal.cast<float>();
+    header.normals[i] = {normal.x(), normal.y(), normal.z(), 0};
+    header.bounds[i] = {static_cast<float>(hull.slabs[i].low), static_cast<float>(hull.slabs[i].high)};
+  }
+  device.Upload(header_, std::span(&header, 1));
+}
+
+Eigen::AlignedBox2d DeviceVolume::Shadow(const Camera& camera, const Pose& lab_from_bone) const {
+  using Values = Eigen::Array<float, Eigen::Dynamic, 1, 0, 2 * kMostCorners, 1>;
+  const Eigen::Matrix<float, 3, 4> project =
+      (camera.intrinsics * (camera.camera_from_lab * lab_from_bone).affine()).cast<float>();
+  const auto row = [&](int i) -> Values {
+    return project(i, 0) * corners_.col(0) + project(i, 1) * corners_.col(1) + project(i, 2) * corners_.col(2) +
+           project(i, 3);
+  };
+  const Values depth = row(2);
+  if (!project.allFinite() || !(depth.minCoeff() > voxel_)) return {};
+  const Values x = row(0) / depth;
+  const Values y = row(1) / depth;
+  return {Vec2(x.minCoeff(), y.minCoeff()), Vec2(x.maxCoeff(), y.maxCoeff())};
+}
+
+}  // namespace bonetrack
