@@ -1,0 +1,4 @@
+# The readers are used by name, so ITK's factory registration (UseITK.cmake) and its other formats stay out.
+find_package(ITK 5.2 REQUIRED COMPONENTS ITKIOGDCM ITKIOMeta ITKIONIFTI ITKIONRRD ITKTransformFactory)
+target_include_directories(bonetrack_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(bonetrack_io PRIVATE ${ITK_LIBRARIES})
