@@ -6,7 +6,6 @@
 #include <itkMetaImageIO.h>
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
-#include <itksys/SystemTools.hxx>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -23,7 +22,7 @@ itk::ImageIOBase::Pointer NewItkReader(ItkFormat format) {
 
 // ITK's descriptions start with a class and its address, and give the deepest cause last.
 FileError UnreadableImage(const std::filesystem::path& path, const itk::ExceptionObject& error) {
-  std::string cause = itksys::SystemTools::TrimWhitespace(error.GetDescription());
+  std::string cause = WithoutBlanks(error.GetDescription());
   cause.erase(0, cause.rfind('\n') + 1);
   if (const size_t address_end = cause.find("): "); address_end != std::string::npos) {
     cause.erase(0, address_end + 3);
@@ -106,12 +105,15 @@ std::vector<float> ReadItkValues(itk::ImageIOBase& reader, const std::filesystem
 
 }  // namespace
 
+std::string WithoutBlanks(std::string text) {
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  return text.erase(0, text.find_first_not_of(" \t\r\n"));
+}
+
 std::string ItkHeader::Field(const std::string& key) const {
   const auto found = fields.find(key);
   // DICOM pads a UID with a zero byte.
-  return found == fields.end()
-             ? ""
-             : itksys::SystemTools::TrimWhitespace(found->second.substr(0, found->second.find('\0')));
+  return found == fields.end() ? "" : WithoutBlanks(found->second.substr(0, found->second.find('\0')));
 }
 
 bool IsDicomImage(const std::filesystem::path& path) {

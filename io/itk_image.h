@@ -22,6 +22,8 @@ struct ItkHeader {
   std::string Field(const std::string& key) const;
 };
 
+std::string WithoutBlanks(std::string text);
+
 bool IsDicomImage(const std::filesystem::path& path);
 
 // Throws FileError, also for an image past the size limits.

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "io/files.h"
+#include "io/itk_image.h"
 
 // ITK gives each kind of transform its meaning. The lines are split here, because ITK's reader names no line,
 // and takes a list of numbers that is cut short.
@@ -45,14 +46,14 @@ std::vector<TransformEntry> ReadTransformEntries(const std::filesystem::path& pa
   int line = 0;
   for (std::string text; std::getline(lines, text);) {
     ++line;
-    text = Tools::TrimWhitespace(text);
+    text = WithoutBlanks(text);
     const size_t colon = text.find(':');
     if (text.starts_with('#') || colon == std::string::npos) {
       if (text.empty() || text.starts_with('#') || entries.empty()) continue;
       throw FileError(path, line, "expected \"Transform:\", \"Parameters:\" or \"FixedParameters:\"");
     }
-    const std::string key = Tools::LowerCase(Tools::TrimWhitespace(text.substr(0, colon)));
-    const std::string value = Tools::TrimWhitespace(text.substr(colon + 1));
+    const std::string key = Tools::LowerCase(WithoutBlanks(text.substr(0, colon)));
+    const std::string value = WithoutBlanks(text.substr(colon + 1));
     if (key == "transform") entries.push_back({.line = line, .type = value});
     if (entries.empty()) continue;
     if (key == "parameters") entries.back().parameters = TransformNumbers(path, line, value);
