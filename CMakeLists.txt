@@ -5,6 +5,7 @@ option(BONETRACK_GUI "Build the desktop application" ON)
 option(BONETRACK_TESTS "Build the tests" ON)
 
 include(cmake/Targets.cmake)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 
 # Each folder uses only those above it.
 foreach(folder core io gpu anatomy tracking socket_server ui app)

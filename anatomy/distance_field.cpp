@@ -7,7 +7,7 @@
 #include <limits>
 #include <random>
 
-#include "anatomy/mesh_distance.h"
+#include "core/mesh_distance.h"
 #include "anatomy/surface.h"
 #include "core/error.h"
 

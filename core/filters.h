@@ -56,4 +56,9 @@ struct CameraFilters {
   bool operator==(const CameraFilters&) const = default;
 };
 
+// These throw Error for settings out of range.
+void Validate(const std::vector<Filter>& chain);
+void Validate(const DrrSettings& settings);
+void Validate(const CameraFilters& filters);
+
 }  // namespace bonetrack

@@ -21,6 +21,8 @@ class Video {
   // Has the camera's size. Throws FileError for a frame that is missing or unreadable. Safe to call from
   // several threads at once.
   virtual Radiograph Read(int frame) const = 0;
+  // False before a camera that started late has its first frame.
+  virtual bool Covers(int /*frame*/) const { return true; }
 };
 
 struct Bone {
@@ -46,6 +48,12 @@ struct Trial {
   int render_height = 512;
   std::array<double, 6> simplex_steps = {0.1, 0.1, 0.1, 0.1, 0.1, 0.1};
   std::vector<std::string> warnings;  // likely mistakes that did not stop the load
+
+  int camera_count() const { return static_cast<int>(cameras.size()); }
+  int bone_count() const { return static_cast<int>(bones.size()); }
+  // These throw Error, with the choices.
+  int BoneIndex(const std::string& bone_name) const;
+  void CheckFrame(int frame) const;
 };
 
 }  // namespace bonetrack

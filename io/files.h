@@ -9,7 +9,7 @@ namespace bonetrack {
 // The bytes of a file. Throws FileError, before reading, for one larger than `max_bytes`.
 std::string ReadBinaryFile(const std::filesystem::path& path, size_t max_bytes);
 
-// The same for text, without its UTF-8 byte-order mark. Line ends stay as they are.
+// The same for text, as UTF-8 without a byte-order mark. Line ends stay as they are.
 std::string ReadTextFile(const std::filesystem::path& path);
 
 // Replaces `path` in one step, so that a reader or a crash finds the old content or the new, never a part.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "core/filters.h"
@@ -13,6 +14,7 @@ CameraFilters ReadFilters(const std::filesystem::path& path);
 CameraFilters ParseFilters(std::string_view text, const std::filesystem::path& path);
 
 // The format cannot mark a filter as disabled, so disabled filters are left out.
+std::string FormatFilters(const CameraFilters& filters);
 void WriteFilters(const std::filesystem::path& path, const CameraFilters& filters);
 
 }  // namespace bonetrack

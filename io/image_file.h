@@ -7,8 +7,12 @@
 
 namespace bonetrack {
 
+class TiffReader;
+struct TiffPage;
+
 // A TIFF, PNG or JPEG file as grey; for a multi-page TIFF, the first page.
 Radiograph ReadRadiograph(const std::filesystem::path& path);
+Radiograph ReadRadiograph(TiffReader& file, const TiffPage& page);
 
 // A grey TIFF with 8 or 16 bits a pixel.
 void WriteRadiograph(const std::filesystem::path& path, const Radiograph& image, int bits);

@@ -25,7 +25,6 @@ struct TrackingTable {
   std::vector<PoseSeries> bones;   // side by side in the file; at least one, all of one length
   std::vector<std::string> names;  // per bone where a header gives them, else empty
   TrackingFormat format;           // as found
-  std::vector<std::string> warnings;
 };
 
 // A .tra file, or an XMALab or Maya export of rigid-body transforms.
@@ -33,6 +32,12 @@ TrackingTable ReadTracking(const std::filesystem::path& path, const TrackingForm
 // `path` only names the text in messages.
 TrackingTable ParseTracking(std::string_view text, const std::filesystem::path& path,
                             const TrackingFormat& format = {});
+
+// The numbers that stand for one pose.
+std::vector<double> PoseValues(const std::optional<Pose>& lab_from_bone, const TrackingFormat& format = {});
+
+// XMALab's rigid-body CSV, with its header.
+std::string FormatXmalab(std::span<const PoseSeries> bones, std::span<const std::string> names, bool centimetres);
 
 // One line per frame, with NaN where a bone has no pose. To write interpolated poses, pass a full series.
 std::string FormatTracking(std::span<const PoseSeries> bones, const TrackingFormat& format = {});

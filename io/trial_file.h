@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,11 +39,13 @@ struct TrialDescription {
   bool operator==(const TrialDescription&) const = default;
 };
 
-// Opens none of the files that it names. Adds to `warnings` if given.
-TrialDescription ReadTrialDescription(const std::filesystem::path& path,
-                                      std::vector<std::string>* warnings = nullptr);
+// Given a path of the file and its line, returns the path to use.
+using PathFinder = std::function<std::filesystem::path(const std::filesystem::path&, int line)>;
+
+// Opens none of the files that it names; `path` is where the text lies. Adds to `warnings` if given.
 TrialDescription ParseTrialDescription(std::string_view text, const std::filesystem::path& path,
-                                       std::vector<std::string>* warnings = nullptr);
+                                       std::vector<std::string>* warnings = nullptr,
+                                       const PathFinder& find = {});
 
 // Writes a description without cameras too, as a start for the user to finish.
 void WriteTrialDescription(const std::filesystem::path& path, const TrialDescription& description);

@@ -25,11 +25,16 @@ std::filesystem::path ReportPath(const std::filesystem::path& folder, const Tria
 // The content of DefaultFiltersPath, or no filters where that file does not exist.
 CameraFilters ReadDefaultFilters(const Trial& trial);
 
+// A bone's poses in a table read from `path`, one entry per frame: by the header's name, else the only ones,
+// else by position.
+PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path, const Trial& trial, int bone,
+                         std::vector<std::string>* warnings = nullptr);
+
 // One bone's poses from TrackingPath, with one entry per frame of the trial: all empty where the file does
 // not exist. Adds to `warnings`, if given, when rows and frames differ.
 PoseSeries ReadBonePoses(const std::filesystem::path& folder, const Trial& trial, int bone,
                          const TrackingFormat& format = {}, std::vector<std::string>* warnings = nullptr);
-// The same for every bone.
+// The same for every bone. Throws FileError if none has a file.
 std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, const Trial& trial,
                                        const TrackingFormat& format = {},
                                        std::vector<std::string>* warnings = nullptr);

@@ -1,4 +1,4 @@
-#include "anatomy/mesh_distance.h"
+#include "core/mesh_distance.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/image.h"
+
+struct tiff;
+
+namespace bonetrack {
+
+struct TiffPage {
+  uint64_t offset = 0;  // in the file
+  int width = 0;
+  int height = 0;
+  int bits = 0;  // of a sample
+  bool colour = false;
+  bool whole = false;  // unsigned, with at most 16 bits
+};
+
+// Grey values from any TIFF that libtiff decodes. Throws FileError.
+class TiffReader {
+ public:
+  explicit TiffReader(std::filesystem::path path);
+
+  // Without thumbnails. At least one.
+  std::vector<TiffPage> Pages(size_t most);
+  // The number of slices that an ImageJ header announces, or 0.
+  int AnnouncedPages();
+
+  // For a whole page: with 65535 for the largest value that its bits can hold.
+  Image<uint16_t> ReadScaled(const TiffPage& page);
+  // The samples' own values.
+  FloatImage ReadValues(const TiffPage& page);
+
+ private:
+  struct Samples;
+
+  [[noreturn]] void Fail(const std::string& what) const;
+  TiffPage Describe();
+  Samples Decode(const TiffPage& page);
+  void DecodeBlocks(const TiffPage& page, Samples& samples);
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::string> last_error_ = std::make_unique<std::string>();
+  std::unique_ptr<tiff, void (*)(tiff*)> file_;
+};
+
+// Rec. 601 weights. Exact where the three are equal.
+constexpr double Luma(double red, double green, double blue) { return green + 0.299 * (red - green) + 0.114 * (blue - green); }
+
+}  // namespace bonetrack

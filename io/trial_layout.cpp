@@ -1,0 +1,77 @@
+#include "io/trial_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "io/filter_file.h"
+
+namespace bonetrack {
+
+std::filesystem::path DefaultTrackingFolder(const Trial& trial) { return trial.path.parent_path() / "Tracking"; }
+
+std::filesystem::path DefaultFiltersPath(const Trial& trial) {
+  return trial.path.parent_path() / "xParameters" / "control_settings.vie";
+}
+
+std::filesystem::path TrackingPath(const std::filesystem::path& folder, const Trial& trial, int bone) {
+  return folder / fmt::format("{}_{}.tra", trial.name, trial.bones.at(bone).name);
+}
+
+std::filesystem::path ReportPath(const std::filesystem::path& folder, const Trial& trial) {
+  return folder / (trial.name + "_report.csv");
+}
+
+CameraFilters ReadDefaultFilters(const Trial& trial) {
+  return std::filesystem::exists(DefaultFiltersPath(trial)) ? ReadFilters(DefaultFiltersPath(trial)) : CameraFilters();
+}
+
+PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path, const Trial& trial, int bone,
+                         std::vector<std::string>* warnings) {
+  size_t column = std::ranges::find(table.names, trial.bones.at(bone).name) - table.names.begin();
+  if (column == table.names.size()) {
+    if (table.bones.size() != 1 && table.bones.size() != trial.bones.size()) {
+      throw FileError(path, fmt::format("holds {} bones, but the trial has {}; export one bone or all of them",
+                                        table.bones.size(), trial.bones.size()));
+    }
+    column = table.bones.size() == 1 ? 0 : bone;
+  }
+  PoseSeries& poses = table.bones[column];
+  if (warnings != nullptr && std::ssize(poses) != trial.frame_count) {
+    std::string warning = fmt::format("{}: has {} rows for {} frames; row 1 is taken as frame 0", path.string(),
+                                      poses.size(), trial.frame_count);
+    if (std::ranges::count(*warnings, warning) == 0) warnings->push_back(std::move(warning));
+  }
+  poses.resize(trial.frame_count);
+  return std::move(poses);
+}
+
+PoseSeries ReadBonePoses(const std::filesystem::path& folder, const Trial& trial, int bone,
+                         const TrackingFormat& format, std::vector<std::string>* warnings) {
+  const std::filesystem::path path = TrackingPath(folder, trial, bone);
+  if (!std::filesystem::exists(path)) return PoseSeries(trial.frame_count);
+  return ColumnForBone(ReadTracking(path, format), path, trial, bone, warnings);
+}
+
+std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, const Trial& trial,
+                                       const TrackingFormat& format, std::vector<std::string>* warnings) {
+  std::vector<PoseSeries> poses;
+  bool found = false;
+  for (int bone = 0; bone < trial.bone_count(); ++bone) {
+    poses.push_back(ReadBonePoses(folder, trial, bone, format, warnings));
+    found |= std::filesystem::exists(TrackingPath(folder, trial, bone));
+  }
+  if (!found) {
+    throw FileError(folder, fmt::format("holds no poses of this trial; expected files such as {}",
+                                        TrackingPath({}, trial, 0).string()));
+  }
+  return poses;
+}
+
+void WriteTrialPoses(const std::filesystem::path& folder, const Trial& trial, std::span<const PoseSeries> poses,
+                     const TrackingFormat& format) {
+  for (int bone = 0; bone < trial.bone_count(); ++bone) WriteTracking(TrackingPath(folder, trial, bone), poses[bone], format);
+}
+
+}  // namespace bonetrack
