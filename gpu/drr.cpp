@@ -84,7 +84,7 @@ void DrrBatch::Render(int plane_count, bool moments) {
     device_->Launch(kRender, {run.width / block, run.height / block, run.count},
                     {run.volume->voxels(), run.volume->header(), device_views_, run.first,
                      static_cast<float>(run.rays.gain), static_cast<float>(run.rays.cutoff),
-                     static_cast<float>(run.rays.ceiling), moments ? plane_size_ : 0, planes_, counters_},
+                     static_cast<float>(run.rays.ceiling), static_cast<float>(run.rays.saturation), moments ? plane_size_ : 0, planes_, counters_},
                     samples_per_ray * block * block);
   }
 }

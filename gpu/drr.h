@@ -37,6 +37,7 @@ struct RaySettings {
   double gain = 1;
   double cutoff = -2;  // samples at or below this share of the largest density count as 0
   double ceiling = std::numeric_limits<float>::max();
+  double saturation = 0;  // if positive, an integral p becomes kp / (1 + kp), as metal's shadow does
   bool operator==(const RaySettings&) const = default;
 };
 

@@ -25,7 +25,7 @@ struct CostSettings {
   bool operator==(const CostSettings&) const = default;
 };
 
-// The two pictures that a cost compares, from 0 to 1, as `view` sees them.
+// The two pictures that the classic cost compares, as `view` sees them. Both are 0 outside its mask.
 struct Comparison {
   Camera view;
   FloatImage drr;
@@ -56,6 +56,9 @@ class Engine {
 
   // The classic DRR before filters and without its clamp to 1, for any view.
   FloatImage RenderDrr(int bone, const Pose& pose, const Camera& view, const DrrSettings& settings = {});
+
+  // All the volume samples that this engine has taken.
+  uint64_t RaySamples();
 
   // For the searches in this folder.
   Scene& scene() { return *scene_; }

@@ -95,7 +95,7 @@ INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
 // Writes each ray's line integral, at most `ceiling`. With a `moment_plane`, also the integral of density times
 // depth beyond the bone's centre, from which the integral's change under any rigid motion follows.
 __kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global const View* views, int first_view,
-                     float gain, float cutoff, float ceiling, int moment_plane, __global float* planes,
+                     float gain, float cutoff, float ceiling, float saturation, int moment_plane, __global float* planes,
                      __global uint* counters) {
   const View view = views[first_view + get_global_id(2)];
   const int column = get_global_id(0) * RAY_BLOCK, row = get_global_id(1) * RAY_BLOCK;
@@ -156,6 +156,11 @@ __kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global co
     const Rays scale = gain * voxel.w * sqrt(dx * dx + dy * dy + dz * dz);
     sum *= scale;
     moment *= scale * view.step.w;
+    if (saturation > 0) {
+      const Rays thinning = saturation / (1 + saturation * sum);
+      sum *= thinning;
+      moment *= thinning;
+    }
   }
   __global float* pixel = planes + view.offset + row * view.width + column;
   store(MIN(sum, (Rays)ceiling), pixel, view.width);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/filters.h"
+
+namespace bonetrack {
+
+// Sums over the mask of the DRR d and the radiograph r. Matches kernels/classic.cl.
+struct ClassicSums {
+  float count = 0, d = 0, r = 0, dd = 0, rr = 0, dr = 0;
+  float absolute = 0;  // of their difference, each less its mean
+};
+
+// Renders and filters many views, and compares them with filtered radiographs on one grid.
+class ClassicBatch {
+ public:
+  ClassicBatch(std::shared_ptr<Device> device, int width, int height, int cameras);
+
+  // With `brightest`, pixels where that image is below `threshold` are masked.
+  void SetRadiograph(int index, const Camera& camera, const DeviceRadiograph& image, std::span<const Filter> chain,
+                     const DeviceRadiograph* brightest, double threshold);
+  // -1 where masked.
+  FloatImage DownloadRadiograph(int index);
+
+  // `grid` is camera `index` at this batch's size.
+  void Add(const DeviceVolume& volume, const RaySettings& rays, int index, const Camera& grid, const Pose& lab_from_bone,
+           const Window& window);
+  // One entry for each view added since drrs().Clear().
+  std::vector<ClassicSums> Run(std::span<const Filter> chain, bool absolute);
+
+  DrrBatch& drrs() { return drrs_; }
+
+ private:
+  int width_;
+  int height_;
+  int cameras_;
+  DrrBatch drrs_;
+  FilteredRadiograph filtered_;
+  FilteredRadiograph darkest_;
+  Memory radiographs_, columns_, totals_;
+};
+
+}  // namespace bonetrack

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/trial.h"
+#include "gpu/gradient_batch.h"
+
+namespace bonetrack {
+
+// The grids on which the gradient cost works. Level 0 is the finest, and each next one has pixels twice as wide.
+struct PyramidLayout {
+  explicit PyramidLayout(const Trial& trial);
+
+  int level_count() const { return static_cast<int>(images.front().size()); }
+  double Pixel(int level) const { return finest_pixel * (1 << level); }
+  int NearestLevel(double pixel) const;
+
+  double finest_pixel = 0;                      // the length that it covers where the bones are
+  std::vector<int> bins;                        // per camera, for level 0
+  std::vector<std::vector<PatchImage>> images;  // per camera and level; a camera's levels are adjacent
+  int words = 0;                                // of a frame
+};
+
+// One camera's levels: attenuation (minus the log of brightness), lightly blurred, from 1 to 65535. It is 0 where
+// there is no data: outside the X-ray field, near its rim, and where the detector is saturated.
+struct Pyramid {
+  std::vector<uint16_t> words;  // from the offset of the camera's level 0
+  bool blank = false;           // it shows nothing but noise
+};
+
+Pyramid BuildPyramid(const Radiograph& image, const PyramidLayout& layout, int camera);
+
+}  // namespace bonetrack

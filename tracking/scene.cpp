@@ -1,0 +1,71 @@
+#include "tracking/scene.h"
+
+#include <algorithm>
+
+#include "tracking/tune.h"
+
+namespace bonetrack {
+
+Scene::Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
+    : device_(std::move(device)),
+      trial_(std::move(trial)),
+      layout_(*trial_),
+      frames_(*trial_, layout_),
+      batch_(device_),
+      bones_(trial_->bones.size()),
+      shows_(trial_->cameras.size()) {}
+
+const BoneShape& Scene::Shape(int bone) {
+  std::optional<BoneShape>& shape = bones_.at(bone).shape;
+  return shape ? *shape : shape.emplace(trial_->bones[bone]);
+}
+
+const DistanceField& Scene::Field(int bone) {
+  std::optional<DistanceField>& field = bones_.at(bone).field;
+  return field ? *field : field.emplace(trial_->bones[bone]);
+}
+
+Overlap Scene::OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_from_b) {
+  return MeasureOverlap(trial_->bones[a], Shape(a), lab_from_a, trial_->bones[b], Shape(b), lab_from_b);
+}
+
+int Scene::CoarseLevel(int bone) { return layout_.NearestLevel(Shape(bone).size / 20); }
+
+int Scene::MiddleLevel(int bone) { return std::min(CoarseLevel(bone), layout_.NearestLevel(1.3 * Shape(bone).voxel)); }
+
+const LevelVolume& Scene::AtLevel(int bone, int level) {
+  std::map<int, LevelVolume>& levels = bones_.at(bone).levels;
+  if (const auto found = levels.find(level); found != levels.end()) return found->second;
+  const BoneShape& shape = Shape(bone);
+  const Volume& volume = trial_->bones[bone].volume;
+  DeviceVolume on_device(*device_, Coarsened(MakeDensity(volume, Tune("TIS", 1) * shape.tissue), layout_.Pixel(level)));
+  // The gain brings line integrals to some tens, in any unit. Bones of one sample type share it, so that theirs add.
+  const auto like = std::ranges::find_if(trial_->bones, [&](const Bone& other) { return AddUp(other, trial_->bones[bone]); });
+  const double typical = like == trial_->bones.end() ? 1 : Shape(static_cast<int>(like - trial_->bones.begin())).typical;
+  RaySettings rays = {.step = Tune("STEP", 1) * on_device.voxel(), .gain = volume.full_scale / typical / layout_.finest_pixel};
+  if (trial_->bones[bone].implant) {
+    rays.gain = 1;
+    rays.saturation = 1 / (Tune("SAT", 0.02) * shape.box.sizes().maxCoeff());
+  }
+  return levels.emplace(level, LevelVolume{std::move(on_device), rays}).first->second;
+}
+
+const DeviceVolume& Scene::ClassicVolume(int bone) {
+  std::optional<DeviceVolume>& volume = bones_.at(bone).classic;
+  return volume ? *volume : volume.emplace(*device_, MakeDensity(trial_->bones[bone].volume));
+}
+
+const Memory& Scene::Pyramids(int frame) {
+  if (frame == loaded_frame_) return pyramids_;
+  loaded_frame_ = -1;
+  device_->Reserve(pyramids_, sizeof(uint16_t) * layout_.words);
+  for (int camera = 0; camera < trial_->camera_count(); ++camera) {
+    const auto image = frames_.Get(frame, camera);
+    shows_[camera] = !image->pyramid.blank;
+    device_->Write(pyramids_, std::as_bytes(std::span(image->pyramid.words)), sizeof(uint16_t) * layout_.images[camera][0].offset);
+  }
+  loaded_frame_ = frame;
+  return pyramids_;
+}
+
+}  // namespace bonetrack

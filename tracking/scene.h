@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "anatomy/distance_field.h"
+#include "gpu/gradient_batch.h"
+#include "tracking/bone_shape.h"
+#include "tracking/frame_store.h"
+
+namespace bonetrack {
+
+// A bone as the gradient cost renders it at one level.
+struct LevelVolume {
+  DeviceVolume volume;
+  RaySettings rays;
+};
+
+// Whether two bones' DRRs are on one scale.
+inline bool AddUp(const Bone& a, const Bone& b) { return !a.implant && !b.implant && a.volume.full_scale == b.volume.full_scale; }
+
+// What the costs share: a trial's bones and frames in the forms that they need, made on first use.
+class Scene {
+ public:
+  Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial);
+
+  const Trial& trial() const { return *trial_; }
+  const std::shared_ptr<Device>& device() const { return device_; }
+  const PyramidLayout& layout() const { return layout_; }
+  FrameStore& frames() { return frames_; }
+  GradientBatch& batch() { return batch_; }
+
+  const BoneShape& Shape(int bone);
+  const DistanceField& Field(int bone);
+  Overlap OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_from_b);
+
+  // Searches start at a bone's coarse level and end at level 0. Fits are compared and reported at its middle one.
+  int CoarseLevel(int bone);
+  int MiddleLevel(int bone);
+  const LevelVolume& AtLevel(int bone, int level);
+  const DeviceVolume& ClassicVolume(int bone);
+
+  // Puts a frame's pyramids on the device, in place of the last. Throws FileError.
+  const Memory& Pyramids(int frame);
+  // Whether a camera shows anything in that frame.
+  bool Shows(int camera) const { return shows_[camera]; }
+
+ private:
+  struct BoneData {
+    std::optional<BoneShape> shape;
+    std::optional<DistanceField> field;
+    std::map<int, LevelVolume> levels;
+    std::optional<DeviceVolume> classic;
+  };
+
+  std::shared_ptr<Device> device_;
+  std::shared_ptr<const Trial> trial_;
+  PyramidLayout layout_;
+  FrameStore frames_;
+  GradientBatch batch_;
+  std::vector<BoneData> bones_;
+  Memory pyramids_;
+  int loaded_frame_ = -1;
+  std::vector<bool> shows_;
+};
+
+}  // namespace bonetrack
