@@ -1,5 +1,6 @@
 #include "core/fit.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -22,6 +23,10 @@ std::optional<FitStatus> StatusFromName(std::string_view name) {
 std::optional<double> Fit::Cost() const {
   if (camera_costs.empty()) return std::nullopt;
   return std::accumulate(camera_costs.begin(), camera_costs.end(), 0.0);
+}
+
+void SortFits(std::vector<Fit>& fits) {
+ std::ranges::sort(fits, {}, [](const Fit& fit) { return std::pair(fit.frame, fit.bone); });
 }
 
 }  // namespace bonetrack

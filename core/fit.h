@@ -33,4 +33,7 @@ struct Fit {
   std::optional<double> Cost() const;
 };
 
+// By frame, then bone.
+void SortFits(std::vector<Fit>& fits);
+
 }  // namespace bonetrack

@@ -19,7 +19,7 @@ struct PhantomOptions {
 };
 
 struct Phantom {
-  Trial trial;                    // named "phantom", with meshes, and with its frames in memory
+  Trial trial;                    // named "phantom", with its frames in memory
   std::vector<PoseSeries> truth;  // per bone, in every frame
   std::vector<PoseSeries> start;  // per bone, in frame 0 only: about 1 mm and 2 degrees from the truth
 };

@@ -72,10 +72,10 @@ void ClassicCost::Prepare(int frame, const CostSettings& settings) {
   for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
     const Camera& full = scene_.trial().cameras[camera];
     Validate(FiltersOf(settings, camera));
-    const auto image = scene_.frames().Get(frame, camera);
+    const auto image = frame == kNoFrame ? std::make_shared<FrameImage>() : scene_.frames().Get(frame, camera);
     if (image->radiograph.pixels.empty()) {  // all masked
       UploadRadiograph(*scene_.device(), Radiograph(full.width, full.height), upload_);
-      batch_.SetRadiograph(camera, full, upload_, {}, &upload_, 1);
+      batch_.SetRadiograph(camera, full, upload_, FiltersOf(settings, camera).radiograph, &upload_, 1);
       continue;
     }
     UploadRadiograph(*scene_.device(), image->radiograph, upload_);
@@ -132,6 +132,11 @@ ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose
     alike.clear();
   }
   return scores;
+}
+
+void ClassicCost::WarmUp(int bone, const CostSettings& settings) {
+  const Pose pose = scene_.InFrontOfCamera(bone);
+  Score(kNoFrame, bone, {&pose, 1}, settings);
 }
 
 Comparison ClassicCost::Compare(int frame, int bone, const Pose& pose, int camera, const CostSettings& settings) {

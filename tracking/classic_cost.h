@@ -26,10 +26,15 @@ class ClassicCost {
   Scores Score(int frame, int bone, std::span<const Pose> poses, const CostSettings& settings);
   Comparison Compare(int frame, int bone, const Pose& pose, int camera, const CostSettings& settings);
 
+  // Uploads the bone and runs every kernel that these settings need.
+  void WarmUp(int bone, const CostSettings& settings);
+
   DrrBatch& drrs() { return batch_.drrs(); }
 
  private:
   const CameraFilters& FiltersOf(const CostSettings& settings, int camera) const;
+  static constexpr int kNoFrame = -1;
+
   void Prepare(int frame, const CostSettings& settings);
   void FindBrightest();
   void ScoreCameras(int bone, std::span<const Pose> poses, std::span<const int> cameras, const CostSettings& settings, Scores& scores);

@@ -13,11 +13,20 @@ Engine::~Engine() = default;
 const Trial& Engine::trial() const { return scene_->trial(); }
 const std::shared_ptr<Device>& Engine::device() const { return scene_->device(); }
 
+void Engine::WarmUp(std::span<const int> bones, const CostSettings& settings) {
+  scene_->Prepare(bones);
+  for (const int bone : bones) {
+    if (settings.kind != CostKind::kGradient) classic_->WarmUp(bone, settings);
+  }
+  bonetrack::WarmUp(*scene_, bones.front());
+}
+
 std::vector<std::vector<double>> Engine::Score(int frame, int bone, std::span<const Pose> poses, const CostSettings& settings) {
+  trial().CheckFrame(frame);
   std::vector<std::vector<double>> costs;
   if (settings.kind == CostKind::kGradient) {
     std::vector<Probe> probes;
-    for (const Pose& pose : poses) probes.push_back({{bone, pose}, scene_->MiddleLevel(bone)});
+    for (const Pose& pose : poses) probes.push_back({{bone, pose}, scene_->Level(bone, Stage::kMiddle)});
     for (const Match& match : MatchGradients(*scene_, frame, probes, {}, false)) {
       costs.emplace_back();
       for (int camera = 0; camera < trial().camera_count(); ++camera) {

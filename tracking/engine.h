@@ -47,6 +47,9 @@ class Engine {
   const Trial& trial() const;
   const std::shared_ptr<Device>& device() const;
 
+  // Uploads these bones and compiles the kernels, which would otherwise happen at their first use.
+  void WarmUp(std::span<const int> bones, const CostSettings& settings);
+
   // For each pose, its cost in each camera.
   std::vector<std::vector<double>> Score(int frame, int bone, std::span<const Pose> poses,
                                          const CostSettings& settings);

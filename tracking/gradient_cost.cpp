@@ -50,7 +50,8 @@ class Matcher {
       if (!scene_.Shows(camera)) continue;
       const Camera& grid = scene_.layout().images[camera][probe.level].camera;
       const Eigen::AlignedBox2d shadow = model.volume.Shadow(grid, probe.lab_from_bone);
-      const int view = ViewOf(probe, probe.level, camera, shadow);
+      // A view is composed in place, so a probe that is alone cannot share one.
+      const int view = probe.alone ? Render(probe, probe.level, camera, shadow) : ViewOf(probe, probe.level, camera, shadow);
       if (view < 0) continue;
       // Derivatives come about the volume's centre, where its depth moment is taken.
       const Vec3 centre = probe.lab_from_bone * model.volume.centre();
@@ -98,6 +99,11 @@ class Matcher {
     return chosen;
   }
 
+  int Render(const Placed& placed, int level, int camera, const Eigen::AlignedBox2d& shadow) {
+    const LevelVolume& model = scene_.AtLevel(placed.bone, level);
+    return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][level], placed.lab_from_bone, shadow);
+  }
+
   // A bone that is both a probe and a neighbour is rendered once.
   int ViewOf(const Placed& placed, int level, int camera, const Eigen::AlignedBox2d& shadow) {
     const auto same = std::ranges::find_if(neighbours_, [&](const Placed& other) {
@@ -105,8 +111,7 @@ class Matcher {
     });
     const std::array key = {placed.bone, level, camera};
     if (same != neighbours_.end() && neighbour_views_.contains(key)) return neighbour_views_[key];
-    const LevelVolume& model = scene_.AtLevel(placed.bone, level);
-    const int view = scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][level], placed.lab_from_bone, shadow);
+    const int view = Render(placed, level, camera, shadow);
     if (same != neighbours_.end()) neighbour_views_[key] = view;
     return view;
   }
@@ -166,6 +171,7 @@ double ShareOnDetector(const Eigen::AlignedBox2d& shadow, const Camera& camera) 
 
 std::vector<Match> MatchGradients(Scene& scene, int frame, std::span<const Probe> probes,
                                   std::span<const Placed> neighbours, bool slopes) {
+  if (probes.empty()) return {};
   const Memory& images = scene.Pyramids(frame);
   const int cameras = scene.trial().camera_count();
   std::vector<Match> matches(probes.size(), {.cameras = std::vector<CameraMatch>(cameras)});
@@ -184,6 +190,21 @@ std::vector<Match> MatchGradients(Scene& scene, int frame, std::span<const Probe
     match.rank = count > 0 ? sum / count : 1;
   }
   return matches;
+}
+
+void WarmUp(Scene& scene, int bone) {
+  const int level = scene.Level(bone, Stage::kCoarse);
+  const LevelVolume& model = scene.AtLevel(bone, level);
+  const PatchImage& image = scene.layout().images.front()[level];
+  const Pose pose = scene.InFrontOfCamera(bone);
+  Memory blank;
+  scene.device()->Upload(blank, std::vector<uint16_t>(image.offset + image.words()));
+  for (const bool slopes : {false, true}) {
+    scene.batch().Clear();
+    const int view = scene.batch().AddView(model.volume, model.rays, image, pose, model.volume.Shadow(image.camera, pose));
+    if (view >= 0) scene.batch().Score(view, image.camera, pose * model.volume.centre(), {}, {}, false);
+    scene.batch().Run(blank, slopes);
+  }
 }
 
 }  // namespace bonetrack

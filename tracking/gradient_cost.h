@@ -48,4 +48,7 @@ std::vector<Match> MatchGradients(Scene& scene, int frame, std::span<const Probe
 // The share of a shadow's box that lies on the detector.
 double ShareOnDetector(const Eigen::AlignedBox2d& shadow, const Camera& camera);
 
+// Runs every kernel once, so that none is compiled in the middle of timed work.
+void WarmUp(Scene& scene, int bone);
+
 }  // namespace bonetrack

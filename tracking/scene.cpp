@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/parallel.h"
 #include "tracking/tune.h"
 
 namespace bonetrack {
@@ -14,6 +15,13 @@ Scene::Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
       batch_(device_),
       bones_(trial_->bones.size()),
       shows_(trial_->cameras.size()) {}
+
+void Scene::Prepare(std::span<const int> bones) {
+  ParallelFor(trial_->bone_count(), [&](int bone) { Shape(bone); });
+  ParallelFor(static_cast<int>(bones.size()), [&](int i) {
+    for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine}) AtLevel(bones[i], Level(bones[i], stage));
+  });
+}
 
 const BoneShape& Scene::Shape(int bone) {
   std::optional<BoneShape>& shape = bones_.at(bone).shape;
@@ -29,9 +37,20 @@ Overlap Scene::OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_f
   return MeasureOverlap(trial_->bones[a], Shape(a), lab_from_a, trial_->bones[b], Shape(b), lab_from_b);
 }
 
-int Scene::CoarseLevel(int bone) { return layout_.NearestLevel(Shape(bone).size / 20); }
+Pose Scene::InFrontOfCamera(int bone) {
+  const Camera& camera = trial_->cameras.front();
+  const double depth = std::max(camera.Depth(CommonCentre(trial_->cameras)), 2 * Shape(bone).box.diagonal().norm());
+  const Vec3 place = camera.Source() + depth * camera.RayDirection(Vec2(camera.width, camera.height) / 2);
+  return Pose(Eigen::Translation3d(place - Shape(bone).centroid));
+}
 
-int Scene::MiddleLevel(int bone) { return std::min(CoarseLevel(bone), layout_.NearestLevel(1.3 * Shape(bone).voxel)); }
+int Scene::Level(int bone, Stage stage) {
+  const BoneShape& shape = Shape(bone);
+  const int coarse = layout_.NearestLevel(shape.size / 20);
+  if (stage == Stage::kCoarse) return coarse;
+  const int middle = std::clamp(layout_.NearestLevel(1.3 * shape.voxel), coarse - 2, coarse);
+  return stage == Stage::kMiddle ? middle : std::clamp(layout_.NearestLevel(0.6 * shape.voxel), middle - 1, middle);
+}
 
 const LevelVolume& Scene::AtLevel(int bone, int level) {
   std::map<int, LevelVolume>& levels = bones_.at(bone).levels;

@@ -11,6 +11,9 @@
 
 namespace bonetrack {
 
+// Searches run from coarse pixels to fine ones. Fits are compared and reported at the middle stage.
+enum class Stage { kCoarse, kMiddle, kFine };
+
 // A bone as the gradient cost renders it at one level.
 struct LevelVolume {
   DeviceVolume volume;
@@ -31,13 +34,17 @@ class Scene {
   FrameStore& frames() { return frames_; }
   GradientBatch& batch() { return batch_; }
 
+  // Makes what the gradient cost needs of these bones, on all cores.
+  void Prepare(std::span<const int> bones);
+
   const BoneShape& Shape(int bone);
   const DistanceField& Field(int bone);
   Overlap OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_from_b);
 
-  // Searches start at a bone's coarse level and end at level 0. Fits are compared and reported at its middle one.
-  int CoarseLevel(int bone);
-  int MiddleLevel(int bone);
+  // Some pose at which the first camera sees the bone.
+  Pose InFrontOfCamera(int bone);
+
+  int Level(int bone, Stage stage);
   const LevelVolume& AtLevel(int bone, int level);
   const DeviceVolume& ClassicVolume(int bone);
 

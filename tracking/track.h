@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -52,6 +53,7 @@ struct TrackRequest {
   // Off for snapping: the result is the best fit near the start, however poor.
   bool search_widely = true;
   bool contact = false;  // keep bones from passing through each other
+  std::map<int, PoseSeries> obstacles;  // for that: the poses of bones that are not being tracked
   uint64_t seed = 0;
 };
 
@@ -73,7 +75,14 @@ struct TrackSummary {
 // Called on the tracking thread. A bone and frame is reported again when its fit improves.
 using FitListener = std::function<void(const Fit&, const TrackProgress&)>;
 
-// Throws Error for a request that does not suit the trial.
+// The note of a fit whose frame could not be read.
+constexpr const char* kUnreadableNote = "a radiograph is unreadable";
+
+// In the order in which they are tracked.
+std::vector<int> FramesOf(const TrackRequest& request);
+
+// Both throw Error for a request that does not suit the trial.
+void Validate(const TrackRequest& request, const Trial& trial);
 TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop = {},
                    const FitListener& on_fit = {});
 

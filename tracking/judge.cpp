@@ -1,0 +1,98 @@
+#include "tracking/judge.h"
+
+#include <fmt/core.h>
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+
+#include "tracking/engine.h"
+#include "tracking/tune.h"
+
+namespace bonetrack {
+namespace {
+
+constexpr double kLeastSeen = 0.15;
+constexpr double kGoodCost = 0.5;
+constexpr double kLostCost = 0.62;
+constexpr double kRightDegrees = 2;
+
+// 1 mm for a wrist in a clinical CT.
+double RightLength(Scene& scene, int bone) {
+  return std::max({2 * scene.Shape(bone).voxel, 2 * scene.layout().finest_pixel, scene.Shape(bone).size / 40});
+}
+
+double WorstDeviation(const Mat3& covariance) {
+  return std::sqrt(std::max(0.0, Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(covariance).eigenvalues().maxCoeff()));
+}
+
+// The patches' slopes cancel at the fit. How widely they scatter, over the curvature, is how far the fit could move.
+void AddUncertainty(const Match& match, Fit& fit) {
+  const Eigen::LDLT<Mat6> curvature(match.hessian);
+  if (!(curvature.vectorD().minCoeff() > 0)) return;
+  const Mat6 covariance = curvature.solve(curvature.solve(match.scatter).transpose());
+  if (!covariance.allFinite()) return;
+  const double scale = Tune("UNC", 1);
+  fit.uncertainty_length = scale * WorstDeviation(covariance.topLeftCorner<3, 3>());
+  fit.uncertainty_degrees = scale * Degrees(WorstDeviation(covariance.bottomRightCorner<3, 3>()));
+}
+
+// The cost where the bone is seen, or nothing where it is hardly seen at all.
+std::optional<double> SeenCost(const Match& match) {
+  double sum = 0;
+  double weight = 0;
+  for (const CameraMatch& camera : match.cameras) {
+    if (camera.seen < kLeastSeen) continue;
+    sum += camera.seen * camera.cost;
+    weight += camera.seen;
+  }
+  return weight > 0 ? std::optional(sum / weight) : std::nullopt;
+}
+
+}  // namespace
+
+bool Plausible(const Match& match) { return SeenCost(match).value_or(1) < kLostCost; }
+
+bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b) {
+  const PoseError error = Difference(a, b, scene.Shape(bone).points);
+  return error.distance > 0.7 * RightLength(scene, bone) || error.degrees > 0.7 * kRightDegrees;
+}
+
+void Doubt(Fit& fit, const std::string& why) {
+  if (fit.status != FitStatus::kOk) return;
+  fit.status = FitStatus::kDoubtful;
+  fit.note = why;
+}
+
+Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
+  const Hypothesis& fitted = evidence.fitted;
+  Outcome outcome = {.fit = {.frame = frame, .bone = fitted.bone}, .pose = Orthonormalised(fitted.lab_from_bone), .rank = evidence.among.rank};
+  Fit& fit = outcome.fit;
+  for (const CameraMatch& camera : evidence.alone.cameras) fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
+  if (Tune("JUDGE", 0)) {
+    Fit u; AddUncertainty(fitted.match, u);
+    std::string s; for (size_t c = 0; c < evidence.among.cameras.size(); ++c) { auto& m = evidence.among.cameras[c]; s += fmt::format(" | a {:.2f} c {:.2f} f {:.2f} cl {:.2f} s {:.2f}", evidence.alone.cameras[c].cost, m.cost, fitted.match.cameras[c].cost, m.close, m.seen); }
+    fmt::print(stderr, "J f{} b{}{} | u {:.3f} {:.2f} set {} riv {:.2f}\n", frame, fitted.bone, s, u.uncertainty_length.value_or(9), u.uncertainty_degrees.value_or(9), fitted.settled, evidence.rival_lead.value_or(9));
+  }
+  const std::optional<double> cost = SeenCost(evidence.among);
+  if (!cost || !Plausible(evidence.among)) {
+    fit.status = cost ? FitStatus::kLost : FitStatus::kOutOfView;
+    fit.note = cost ? "nothing here looks like this bone" : "no camera sees the bone";
+    return outcome;
+  }
+  fit.status = FitStatus::kOk;
+  fit.lab_from_bone = outcome.pose;
+  AddUncertainty(fitted.match, fit);
+  for (size_t camera = 0; camera < evidence.among.cameras.size(); ++camera) {
+    const CameraMatch& view = evidence.among.cameras[camera];
+    if (view.seen >= kLeastSeen && view.cost > kGoodCost) Doubt(fit, fmt::format("poor match in camera {}", camera + 1));
+  }
+  outcome.recognised = fit.status == FitStatus::kOk;
+  if (evidence.rival_lead && *evidence.rival_lead < 0.02) Doubt(fit, "another pose fits about as well");
+  if (!fit.uncertainty_length || 2.5 * *fit.uncertainty_length > RightLength(scene, fit.bone) || 2.5 * *fit.uncertainty_degrees > kRightDegrees) {
+    Doubt(fit, "the radiographs do not fix the pose closely");
+  }
+  if (!fitted.settled) Doubt(fit, "the search did not settle");
+  return outcome;
+}
+
+}  // namespace bonetrack

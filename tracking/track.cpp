@@ -1,0 +1,68 @@
+#include "tracking/track.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.h"
+#include "core/stopwatch.h"
+#include "tracking/sequence.h"
+
+namespace bonetrack {
+
+std::vector<int> FramesOf(const TrackRequest& request) {
+  std::vector<int> frames;
+  for (int64_t offset = 0; offset <= request.last_frame - request.first_frame; offset += request.frame_step) {
+    frames.push_back(static_cast<int>(request.reverse ? request.last_frame - offset : request.first_frame + offset));
+  }
+  return frames;
+}
+
+void Validate(const TrackRequest& request, const Trial& trial) {
+  const auto require = [](bool condition, const char* message) {
+    if (!condition) throw Error(message);
+  };
+  trial.CheckFrame(request.first_frame);
+  trial.CheckFrame(request.last_frame);
+  require(request.first_frame <= request.last_frame, "The first frame is after the last. To track backwards, keep their order and ask for reverse.");
+  require(request.frame_step >= 1, "The frame step must be at least 1.");
+  require(request.repeats >= 1 && request.repeats <= 1000, "The number of repeats must be from 1 to 1000.");
+  const SwarmSettings& swarm = request.swarm;
+  require(swarm.min_offset <= swarm.max_offset && std::abs(swarm.min_offset) < 1e6 && std::abs(swarm.max_offset) < 1e6,
+          "The swarm's limits must be numbers below a million, the lower one first.");
+  require(swarm.max_epochs >= 0 && swarm.max_stall >= 1, "The swarm needs at least 0 epochs and a stall limit of at least 1.");
+  require(!request.bones.empty(), "There is no bone to track.");
+  std::set<int> seen;
+  for (const BoneTask& task : request.bones) {
+    require(task.bone >= 0 && task.bone < trial.bone_count(), "The trial has no such bone.");
+    require(seen.insert(task.bone).second, "A bone is named twice.");
+    require(std::ssize(task.starts) == trial.frame_count, "A bone's starts need one entry for each frame.");
+    for (const int frame : task.locked_frames) trial.CheckFrame(frame);
+  }
+}
+
+TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop, const FitListener& on_fit) {
+  Validate(request, engine.trial());
+  TrackSummary summary;
+  Ledger ledger(engine, request, on_fit, summary);
+  Scene& scene = engine.scene();
+  try {
+    std::vector<int> bones;
+    bones.reserve(request.bones.size());
+    for (const BoneTask& task : request.bones) bones.push_back(task.bone);
+    engine.WarmUp(bones, request.cost);
+    const uint64_t samples_before = engine.RaySamples();
+    const double waiting_before = scene.frames().waiting_seconds();
+    const Stopwatch stopwatch;
+    (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, request, ledger, stop);
+    summary.seconds = stopwatch.Seconds();
+    summary.waiting_seconds = scene.frames().waiting_seconds() - waiting_before;
+    summary.ray_samples = engine.RaySamples() - samples_before;
+  } catch (const DeviceError& error) {
+    summary.failure = error.what();
+  }
+  summary.cancelled = stop.stop_requested();
+  summary.fits = ledger.TakeFits();
+  return summary;
+}
+
+}  // namespace bonetrack
