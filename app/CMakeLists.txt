@@ -14,11 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/gui_[a-z_]*.cpp$")
 add_executable(bonetrack ${sources})
 target_include_directories(bonetrack PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(bonetrack PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>) # CLI11 compiles slowly
-set_target_properties(bonetrack PROPERTIES COMPILE_WARNING_AS_ERROR ${BONETRACK_WERROR})
-target_link_libraries(bonetrack PRIVATE CLI11::CLI11 bonetrack_core)
-foreach(library io gpu anatomy tracking socket_server)
-  target_link_libraries(bonetrack PRIVATE $<TARGET_NAME_IF_EXISTS:bonetrack_${library}>)
-endforeach()
-
-include(${CMAKE_CURRENT_SOURCE_DIR}/Gui.cmake OPTIONAL)
+# CLI11 compiles slowly, so it is compiled once.
+set_target_properties(bonetrack PROPERTIES COMPILE_WARNING_AS_ERROR ${BONETRACK_WERROR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(bonetrack PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+target_link_libraries(bonetrack PRIVATE CLI11::CLI11 Qt6::Core bonetrack_tracking)

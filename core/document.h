@@ -9,12 +9,16 @@
 #include "core/filters.h"
 #include "core/fit.h"
 #include "core/keyed_track.h"
+#include "core/trial.h"
 
 namespace bonetrack {
 
 struct BoneTrack {
   KeyedTrack curve;
   std::map<int, Fit> fits;  // by frame; a fit goes when its key is changed by hand
+
+  // Drops the fits of the frames whose keys differ from those of `before`.
+  void DropStaleFits(const KeyedTrack& before);
 };
 
 // One alternative set of tracks for all the bones.
@@ -33,5 +37,11 @@ struct Document {
   std::vector<Pose> bone_from_pivot;   // per bone: the manipulator's place and axes
   std::optional<double> background_threshold;
 };
+
+// At the centre of the bone's occupied box.
+Pose DefaultPivot(const Bone& bone);
+
+// No keys, no filters, and default pivots.
+Document EmptyDocument(const Trial& trial);
 
 }  // namespace bonetrack

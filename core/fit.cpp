@@ -29,4 +29,18 @@ void SortFits(std::vector<Fit>& fits) {
  std::ranges::sort(fits, {}, [](const Fit& fit) { return std::pair(fit.frame, fit.bone); });
 }
 
+std::string FramesWithStatus(std::span<const Fit> fits, int bone, FitStatus status) {
+  std::vector<std::pair<int, int>> runs;
+  for (const Fit& fit : fits) {
+    if (fit.bone != bone || fit.status != status) continue;
+    if (runs.empty() || runs.back().second + 1 != fit.frame) runs.emplace_back(fit.frame, fit.frame);
+    runs.back().second = fit.frame;
+  }
+  std::string text;
+  for (const auto& [first, last] : runs) {
+    text += (text.empty() ? "" : ", ") + std::to_string(first) + (last > first ? "-" + std::to_string(last) : "");
+  }
+  return text;
+}
+
 }  // namespace bonetrack

@@ -36,4 +36,7 @@ struct Fit {
 // By frame, then bone.
 void SortFits(std::vector<Fit>& fits);
 
+// Such as "3-7, 12", for the frames of a bone's fits that have this status. The fits must be in order.
+std::string FramesWithStatus(std::span<const Fit> fits, int bone, FitStatus status);
+
 }  // namespace bonetrack

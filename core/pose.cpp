@@ -61,4 +61,12 @@ PoseError Difference(const Pose& a, const Pose& b, std::span<const Vec3> bone_po
           .degrees = Degrees(VectorFromRotation(a.linear().transpose() * b.linear()).norm())};
 }
 
+std::map<int, Pose> PosesInFrame(std::span<const PoseSeries> bones, int frame) {
+  std::map<int, Pose> poses;
+  for (int bone = 0; bone < std::ssize(bones); ++bone) {
+    if (frame < std::ssize(bones[bone]) && bones[bone][frame]) poses[bone] = *bones[bone][frame];
+  }
+  return poses;
+}
+
 }  // namespace bonetrack

@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <array>
+#include <map>
 #include <numbers>
 #include <optional>
 #include <span>
@@ -19,6 +20,9 @@ using Pose = Eigen::Isometry3d;
 
 // One entry per frame; empty where the frame has no pose.
 using PoseSeries = std::vector<std::optional<Pose>>;
+
+// By bone, for those that have a pose in this frame.
+std::map<int, Pose> PosesInFrame(std::span<const PoseSeries> bones, int frame);
 
 // x, y, z, yaw, pitch, roll in degrees, with rotation Rz(yaw) * Ry(pitch) * Rx(roll).
 using SixNumbers = std::array<double, 6>;

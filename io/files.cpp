@@ -69,4 +69,13 @@ void RequireWritableFolder(const std::filesystem::path& folder) {
 
 std::string LowerCaseExtension(const std::filesystem::path& path) { return LowerCase(path.extension().string()); }
 
+std::filesystem::path KeepCopy(const std::filesystem::path& path) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path copy = fmt::format("{}.{}.bak", path.string(), number);
+    if (std::filesystem::exists(copy)) continue;
+    WriteAtomically(copy, ReadBinaryFile(path, kMaxTextBytes));
+    return copy;
+  }
+}
+
 }  // namespace bonetrack

@@ -19,6 +19,9 @@ void WriteAtomically(const std::filesystem::path& path, std::string_view bytes);
 // Creates `folder` if needed and proves that a file can be written in it. Call it before long work.
 void RequireWritableFolder(const std::filesystem::path& folder);
 
+// Copies a file to <name>.1.bak, or the first such number that is free, and returns that.
+std::filesystem::path KeepCopy(const std::filesystem::path& path);
+
 // Such as ".tif" for "A.TIF".
 std::string LowerCaseExtension(const std::filesystem::path& path);
 

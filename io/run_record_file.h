@@ -13,6 +13,7 @@ struct RunRecord {
   // By the name of the option, such as {"method", "auto"} or {"frames", "0:99"}.
   std::map<std::string, std::string> settings;
   double tracking_seconds = 0;
+  bool finished = false;  // not interrupted, and no frame was unreadable
   bool operator==(const RunRecord&) const = default;
 };
 

@@ -53,6 +53,13 @@ FloatImage Engine::RenderDrr(int bone, const Pose& pose, const Camera& view, con
   return RenderWhole(classic_->drrs(), scene_->ClassicVolume(bone), {rays.step, rays.gain, rays.cutoff}, view, pose);
 }
 
+float Engine::OutlineLevel(int bone) {
+  // A ray that grazes a round bone half a voxel deep.
+  const BoneShape& shape = scene_->Shape(bone);
+  const double chord = std::sqrt(shape.voxel * shape.size) * (trial().bones[bone].implant ? 0.15 : 0.7);
+  return static_cast<float>(chord * shape.typical / trial().bones[bone].volume.full_scale / DrrSettings().Divisor());
+}
+
 uint64_t Engine::RaySamples() { return scene_->batch().drrs().SamplesTaken() + classic_->drrs().SamplesTaken(); }
 
 }  // namespace bonetrack

@@ -60,6 +60,9 @@ class Engine {
   // The classic DRR before filters and without its clamp to 1, for any view.
   FloatImage RenderDrr(int bone, const Pose& pose, const Camera& view, const DrrSettings& settings = {});
 
+  // The value that a DRR with the default settings has at the bone's outline.
+  float OutlineLevel(int bone);
+
   // All the volume samples that this engine has taken.
   uint64_t RaySamples();
 

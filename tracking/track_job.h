@@ -40,14 +40,18 @@ struct TrackJobResult {
   // `fits` is all that was written, with the resumed ones; the rest describes this run alone.
   TrackSummary summary;
   int bone_frames = 0;  // attempted in this run
+  bool skipped = false;  // an earlier run had finished it
+  std::string device;
   int resumed = 0;      // kept from an earlier run
   std::vector<std::filesystem::path> files;
 };
 
 // Writes <trial>_<bone>.tra and <trial>_report.csv into out_folder: every few seconds, and at the end, also
 // after a cancel or a device failure. Throws Error for bad input, for a folder that cannot be written, and
-// when another process is writing this trial's results there. The caller reports summary.failure and
-// summary.unreadable_frames.
+// when another process is writing this trial's results there. The caller reports ProblemsOf the summary.
 TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, const std::stop_token& stop = {});
+
+// Why a run counts as failed: unreadable frames, a failed device, an interruption.
+std::vector<std::string> ProblemsOf(const TrackSummary& summary);
 
 }  // namespace bonetrack

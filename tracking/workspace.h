@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <deque>
 #include <filesystem>
 #include <functional>
@@ -13,12 +12,11 @@
 #include "core/document.h"
 #include "core/trial.h"
 #include "io/tracking_file.h"
+#include "tracking/autosave.h"
 #include "tracking/track.h"
 #include "tracking/workspace_files.h"
 
 namespace bonetrack {
-
-class Autosave;
 
 enum class Change {
   kTrial,    // another trial, or none: everything is new
@@ -111,10 +109,9 @@ class Workspace {
   // bone_from_pivot. Moving it never moves the bone.
   const Pose& pivot(int bone) const;
   void SetPivot(int bone, const Pose& bone_from_pivot, Gesture gesture = Gesture::kNone);
-  Pose DefaultPivot(int bone) const;
 
-  // The bone's keys as starts, with its pivot and locks.
-  BoneTask Task(int bone) const;
+  // The default tracker on all frames of a bone, or of kAllBones, with the keys as starts.
+  TrackRequest Request(int bone) const;
 
   bool CanUndo() const { return !undo_.empty(); }
   bool CanRedo() const { return !redo_.empty(); }
@@ -155,6 +152,7 @@ class Workspace {
   void Commit(Document next, const std::string& label, Change change, Gesture gesture = Gesture::kNone);
   void Restore(std::deque<Step>& from, std::deque<Step>& to);
   void DocumentChanged(std::initializer_list<Change> changes);
+  std::vector<int> BonesMeant(int bone) const;
   void CheckSet(int set) const;
   void Notify(Change change) const;
 

@@ -48,7 +48,7 @@ class Worker {
   std::stop_source OpenTrial(const std::filesystem::path& path, JobDone done);
 
   // Fits go into the set that is active now as they come, as one undo step; those finished before a cancel
-  // or a failure stay. `on_fit` is called after each is applied. Build the request from Workspace::Task and
+  // or a failure stay. `on_fit` is called after each is applied. Build the request from Workspace::Request and
   // Workspace::Cost.
   std::stop_source Track(TrackRequest request, FitListener on_fit, TrackDone done);
 
@@ -80,6 +80,7 @@ class Worker {
   void PostIfAlive(std::function<void()> function);
   Engine& EngineFor(const std::shared_ptr<const Trial>& trial);
   void EnsureDevice();
+  void DropDevice();
   void Announce(const std::optional<TrackProgress>& progress = {}) const;
 
   // The workspace's thread.

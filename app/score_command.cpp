@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include "app/options.h"
+#include "io/csv.h"
+#include "tracking/setting_names.h"
+#include "tracking/workspace_files.h"
+
+namespace bonetrack {
+namespace {
+
+struct ScoreOptions {
+  std::filesystem::path trial, poses, filters;
+  TrackingFormat format;
+  CostKind cost = CostKind::kGradient;
+  std::optional<double> background;
+};
+
+void RunScore(const ScoreOptions& options, Context& context) {
+  const auto trial = OpenTrial(options.trial, context);
+  const std::vector<PoseSeries> poses = OpenPoses(options.poses, *trial, options.format, context);
+  CostSettings cost = ChooseCost(options.cost, options.filters, LoadWork(trial));
+  if (options.background) cost.background_threshold = options.background;
+  Engine engine(OpenChosenDevice(context), trial);
+  std::string table = "frame,bone";
+  for (int camera = 1; camera <= trial->camera_count(); ++camera) table += fmt::format(",camera{}", camera);
+  Json rows = Json::array();
+  for (int frame = 0; frame < trial->frame_count; ++frame) {
+    try {
+      for (int bone = 0; bone < trial->bone_count(); ++bone) {
+        if (!poses[bone][frame]) continue;
+        const std::vector<double> costs = engine.Score(frame, bone, {&*poses[bone][frame], 1}, cost).front();
+        rows.push_back({{"frame", frame}, {"bone", trial->bones[bone].name}, {"costs", costs}});
+        table += fmt::format("\n{},{}", frame, CsvText(trial->bones[bone].name));
+        for (const double value : costs) table += "," + CsvNumber(value);
+      }
+    } catch (const FileError& error) {
+      fmt::print(stderr, "error: {}\n", error.what());
+      context.exit_status = 1;
+    }
+  }
+  context.json ? PrintJson({{"device", Describe(*engine.device()).name}, {"scores", rows}}) : fmt::print("{}\n", table);
+}
+
+}  // namespace
+
+void AddScoreCommand(CLI::App& app, Context& context) {
+  auto [command, options] = AddCommand(app, context, "score", "Print the cost of each pose in each camera, as CSV",
+                                       "  bonetrack score trial.cfg --poses results\n  bonetrack score trial.cfg --poses results --cost ncc --filters sobel.vie", RunScore);
+  AddTrial(command, options.trial)->required();
+  AddPath(command, "--poses", options.poses, "Holds <trial>_<bone>.tra (default: Tracking beside the trial)", "DIR");
+  AddUnits(command, options.format, "", "The poses");
+  AddChoice(command, "--cost", options.cost, kCostNames, "The cost");
+  AddPath(command, "--filters", options.filters, "A .vie file for NCC and SAD (default: the trial's own)");
+  command.add_option("--background", options.background, "For NCC and SAD, ignore pixels that never get this bright, from 0 to 1");
+}
+
+}  // namespace bonetrack

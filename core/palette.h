@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/fit.h"
+
+namespace bonetrack {
+
+using Rgb = std::array<uint8_t, 3>;
+
+// Bright on a radiograph, and distinct to the colour-blind.
+constexpr Rgb BoneColour(int bone) {
+  constexpr std::array<Rgb, 6> kColours = {{{255, 176, 0}, {70, 190, 255}, {255, 100, 180}, {60, 220, 150}, {240, 235, 90}, {170, 140, 255}}};
+  return kColours.at(bone % kColours.size());
+}
+
+constexpr Rgb StatusColour(FitStatus status) {
+  constexpr std::array<Rgb, 4> kColours = {{{46, 160, 120}, {240, 180, 40}, {225, 70, 70}, {130, 135, 150}}};
+  return kColours.at(static_cast<size_t>(status));
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+
+#include "tracking/engine.h"
+
+namespace bonetrack {
+
+// The brightnesses to show as black and white.
+std::pair<float, float> DisplayRange(const Radiograph& image);
+
+// A radiograph, at most `max_side` pixels wide and high, with the outlines of these bones.
+RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses, int max_side);
+
+// The sum of the bones' line integrals, on the camera's own pixels.
+FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_poses, const DrrSettings& settings);
+
+}  // namespace bonetrack
