@@ -7,8 +7,8 @@
 #include "core/parallel.h"
 
 // Nodes within one unit of the mesh get their exact nearest point. Two sweeps hand those points on to the
-// other nodes. The side is that of the angle-weighted normal there (Baerentzen and Aanaes, 2005), which
-// unlike a flood fill does not leak through holes.
+// other nodes. The side is voted on by the three grid lines through a node; lines that pass through a hole
+// abstain. Without a majority, the angle-weighted normal at the nearest point decides.
 
 namespace bonetrack {
 namespace {
@@ -140,6 +140,48 @@ void SweepSeeds(SeededGrid& seeded, bool backwards) {
   });
 }
 
+// Per node: the lines along this axis add 1 inside the mesh and -1 outside.
+void VoteAlong(const Mesh& mesh, const Grid& grid, int axis, std::vector<int8_t>& votes) {
+  const int u = (axis + 1) % 3;
+  const int v = (axis + 2) % 3;
+  std::vector<int16_t> crossings(grid.Count());  // entries less exits, just before each node
+  for (const std::array<int, 3>& triangle : mesh.triangles) {
+    std::array<Vec2, 3> corners;
+    Eigen::AlignedBox2d box;
+    // The offset keeps lines off the edges of meshes that are aligned with the grid.
+    for (int i = 0; i < 3; ++i) box.extend(corners[i] = Vec2(mesh.vertices[triangle[i]][u] + 1.3e-6, mesh.vertices[triangle[i]][v] + 2.9e-6));
+    Index3 node;
+    for (node[v] = static_cast<int>(std::ceil(box.min().y())); node[v] <= box.max().y(); ++node[v]) {
+      for (node[u] = static_cast<int>(std::ceil(box.min().x())); node[u] <= box.max().x(); ++node[u]) {
+        Vec3 areas;
+        double depth = 0;
+        for (int i = 0; i < 3; ++i) {
+          const Vec2 a = corners[(i + 1) % 3] - Vec2(node[u], node[v]);
+          const Vec2 b = corners[(i + 2) % 3] - Vec2(node[u], node[v]);
+          areas[i] = a.x() * b.y() - a.y() * b.x();
+          depth += areas[i] * mesh.vertices[triangle[i]][axis];
+        }
+        if (!(areas.array() > 0).all() && !(areas.array() < 0).all()) continue;
+        node[axis] = static_cast<int>(std::ceil(depth / areas.sum()));
+        crossings[grid.Offset(node)] += areas[0] > 0 ? 1 : -1;
+      }
+    }
+  }
+  const size_t stride = grid.Offset(Index3::Unit(axis));
+  Index3 face = grid.size;
+  face[axis] = 1;
+  ForEachIndex(face, [&](const Index3& start) {
+    const size_t first = grid.Offset(start);
+    int winding = 0;
+    for (int i = 0; i < grid.size[axis]; ++i) winding += crossings[first + i * stride];
+    if (winding != 0) return;
+    for (int i = 0; i < grid.size[axis]; ++i) {
+      winding += crossings[first + i * stride];
+      votes[first + i * stride] += winding != 0 ? 1 : -1;
+    }
+  });
+}
+
 }  // namespace
 
 MeshDistances SampleMeshDistance(const Mesh& mesh, const Index3& size) {
@@ -147,6 +189,9 @@ MeshDistances SampleMeshDistance(const Mesh& mesh, const Index3& size) {
   if (seeded.seeds.empty()) return {};
   SweepSeeds(seeded, false);
   SweepSeeds(seeded, true);
+
+  std::vector<int8_t> votes(seeded.nearest.size());
+  for (int axis = 0; axis < 3; ++axis) VoteAlong(mesh, seeded.grid, axis, votes);
 
   MeshDistances result{.distances = std::vector<float>(seeded.nearest.size())};
   ParallelFor(size.z(), [&](int page) {
@@ -157,8 +202,9 @@ MeshDistances SampleMeshDistance(const Mesh& mesh, const Index3& size) {
       double distance = (node - seed.point).norm();
       // Seeds lie about a unit apart, which only matters close by.
       if (distance < 4) distance = (node - Facet(mesh, seed.triangle).Nearest(node).point).norm();
-      result.distances[seeded.grid.Offset(index)] =
-          static_cast<float>(seed.normal.dot(node - seed.point) < 0 ? -distance : distance);
+      const int8_t vote = votes[seeded.grid.Offset(index)];
+      const bool inside = vote != 0 ? vote > 0 : seed.normal.dot(node - seed.point) < 0;
+      result.distances[seeded.grid.Offset(index)] = static_cast<float>(inside ? -distance : distance);
     });
   });
   for (const Seed& seed : seeded.seeds) {

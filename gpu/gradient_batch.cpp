@@ -12,9 +12,9 @@ constexpr Kernel kPatchTerms = {"gradient", "patch_terms", {32, 1, 1}};
 constexpr Kernel kViewTotals = {"gradient", "view_totals", {64, 1, 1}};
 
 // As in kernels/gradient.cl.
-constexpr int kValueSums = 12;
-constexpr int kAllSums = 57;
-constexpr int kValueTerms = 5;
+constexpr int kValueSums = 14;
+constexpr int kAllSums = 59;
+constexpr int kValueTerms = 7;
 constexpr int kAllTerms = sizeof(GradientTotals) / sizeof(float);
 
 }  // namespace

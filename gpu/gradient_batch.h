@@ -39,12 +39,17 @@ struct Ellipse {
 struct GradientTotals {
   float weight = 0;
   float match = 0;  // weight times correlation
-  float close = 0;  // the weight of the patches that match closely
+  // Moments of the factor by which the radiograph shows each patch of the DRR.
+  float gain_weight = 0;
+  float gain = 0;
+  float gain_square = 0;
   float seen = 0;   // the bone's contrast on pixels with data
   float all = 0;    // and on all pixels
   std::array<float, 6> slope = {};
   std::array<float, 21> hessian = {};
   std::array<float, 21> scatter = {};  // of the patches' slopes
+  float agree = 0;   // weight times positive correlation
+  float strain = 0;  // that times the pixels by which a patch would slide on its own
 };
 
 // Renders many views and correlates their gradients with radiographs, patch by patch.

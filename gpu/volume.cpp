@@ -18,8 +18,9 @@ struct VolumeHeader {
 
 constexpr int kMostCorners = 4 * Hull::kSlabs;  // of a convex shape with twice as many faces as slabs
 
-std::vector<int32_t> PairedAlongX(const std::vector<int16_t>& values) {
-  std::vector<int32_t> pairs(values.size());
+// A sample on the far border also reads, with no weight, one row and one page beyond it.
+std::vector<int32_t> PairedAlongX(const std::vector<int16_t>& values, const std::array<int, 3>& size) {
+  std::vector<int32_t> pairs(values.size() + static_cast<size_t>(size[0]) * (size[1] + 1));
   for (size_t i = 0; i + 1 < values.size(); ++i) pairs[i] = values[i + 1] * 65536 + static_cast<uint16_t>(values[i]);
   return pairs;
 }
@@ -41,7 +42,7 @@ DeviceVolume::DeviceVolume(Device& device, const Density& density)
   if (device.uses_images()) {
     voxels_ = device.CreateImage(density.size, values);
   } else {
-    device.Upload(voxels_, PairedAlongX(values));
+    device.Upload(voxels_, PairedAlongX(values, density.size));
   }
 
   const Hull hull = FitHull(density);

@@ -52,7 +52,7 @@ class Follower {
     const Entry* last = ledger_.Posed(task, step - direction);
     if (last != nullptr) lead.starts.push_back(last->followed ? ledger_.Extrapolate(task, step, direction) : last->pose);
     if (last != nullptr && last->recognised) {
-      lead.usual_rank = last->coarse_rank;
+      if (!last->rivalled) lead.usual_rank = last->coarse_rank;
     } else if (chains_[task].last_known) {
       lead.starts.push_back(*chains_[task].last_known);
     }
@@ -175,6 +175,19 @@ class Follower {
     if (!tasks.empty()) ledger_.MeasureGaps(step);
   }
 
+  // A wrong pose or volume passes the tests now and then, but not frame after frame.
+  bool AmongPoorMatches(int task, int step) const {
+    constexpr int kReach = 4;
+    int posed = 0;
+    int poor = 0;
+    for (int other = step - kReach; other <= step + kReach; ++other) {
+      const Entry* entry = ledger_.Posed(task, other);
+      posed += entry != nullptr ? 1 : 0;
+      poor += entry != nullptr && !entry->recognised ? 1 : 0;
+    }
+    return 3 * poor > posed;
+  }
+
   void Conclude(int task) {
     const auto recognised = [&](int step) { return ledger_.At(task, step) != nullptr && ledger_.At(task, step)->recognised; };
     const auto scored = [&](int step) { return ledger_.At(task, step) != nullptr && !ledger_.At(task, step)->fit.camera_costs.empty(); };
@@ -185,6 +198,10 @@ class Follower {
       } else if (entry->located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) && !recognised(step + 1)) {
         Entry doubted = *entry;
         doubted.chain_doubt = "found here, but not in the frames next to it";
+        ledger_.Record(task, step, doubted);
+      } else if (entry->marginal && entry->fit.status == FitStatus::kOk && AmongPoorMatches(task, step)) {
+        Entry doubted = *entry;
+        doubted.chain_doubt = "a weak match among poor ones";
         ledger_.Record(task, step, doubted);
       }
     }

@@ -51,6 +51,22 @@ void SearchWidely(Scene& scene, int frame, std::vector<const Lead*> leads, uint6
   }
 }
 
+// Look-alikes share a bone's outline but not its fine detail, so finalists that are close are ranked again on that.
+void SettleCloseCalls(Scene& scene, int frame, std::vector<Hypothesis>& found, std::span<const Placed> neighbours, const std::stop_token& stop) {
+  constexpr double kClose = 0.1;
+  std::vector<Hypothesis> clear;
+  std::vector<Hypothesis> close;
+  for (const Hypothesis& hypothesis : found) {
+    const auto own = OfBone(found, hypothesis.bone);
+    const bool contested = own.size() > 1 && own[1].match.rank < own[0].match.rank + kClose && Plausible(own[0].match);
+    (contested ? close : clear).push_back(hypothesis);
+  }
+  Descend(scene, frame, close, {.stage = Stage::kFine, .most_steps = 12, .neighbours = neighbours}, stop);
+  clear.insert(clear.end(), close.begin(), close.end());
+  found = std::move(clear);
+  KeepBest(scene, found, kFinalists, Stage::kMiddle, 1);
+}
+
 bool NeedsWideSearch(const Lead& lead, std::span<const Hypothesis> found) {
   return !lead.usual_rank || found.size() > 1 || found.front().match.rank > 1.25 * *lead.usual_rank + 0.03;
 }
@@ -82,8 +98,21 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     }
     return placed;
   };
-  Descend(scene, frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .tolerance = Tune("TOLM", 0.15), .neighbours = with_best()}, stop);
+  const std::vector<Placed> coarse_best = with_best();
+  // In clutter, coarse pixels can lead away from a good start.
+  for (const Lead& lead : leads) {
+    const BoneShape& shape = scene.Shape(lead.bone);
+    const bool widened = std::ranges::count(unsure, &lead) > 0;
+    const Pose best = std::ranges::find(found, lead.bone, &Hypothesis::bone)->lab_from_bone;
+    for (const Pose& start : lead.starts) {
+      if (widened || shape.Distance(start, best) > shape.size / 20) found.push_back({{lead.bone, start}});
+    }
+  }
+  Descend(scene, frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .tolerance = 0.15, .neighbours = coarse_best}, stop);
   KeepBest(scene, found, kFinalists, Stage::kMiddle, 1);
+  std::vector<bool> plausible;
+  for (const Lead& lead : leads) plausible.push_back(Plausible(OfBone(found, lead.bone).front().match));
+  SettleCloseCalls(scene, frame, found, with_best(), stop);
 
   std::vector<Evidence> evidence;
   std::vector<Hypothesis> fine;
@@ -94,7 +123,7 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     });
     evidence.push_back({.fitted = own[0]});
     if (rival != own.end()) evidence.back().rival_lead = rival->match.rank - own[0].match.rank;
-    if (Plausible(own[0].match)) fine.push_back(own[0]);
+    if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
   }
   Descend(scene, frame, fine,
           {.stage = Stage::kFine, .most_steps = 30, .tolerance = Tune("TOLF", 0.02), .by_likelihood = Tune("LIK", 1) > 0, .together = Tune("TOG", 1) > 0,
@@ -108,7 +137,7 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     if (const auto better = std::ranges::find(fine, each.fitted.bone, &Hypothesis::bone); better != fine.end()) each.fitted = *better;
     for (const bool alone : {true, false}) probes.push_back({each.fitted, scene.Level(each.fitted.bone, Stage::kMiddle), false, alone});
   }
-  const std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, false);
+  const std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, true);
   std::vector<Outcome> outcomes;
   for (size_t i = 0; i < leads.size(); ++i) {
     evidence[i].alone = matches[2 * i];

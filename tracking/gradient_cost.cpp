@@ -140,8 +140,9 @@ class Matcher {
   void Collect(const Job& job, const GradientTotals& totals, bool slopes) const {
     if (!(totals.weight > 1e-6F && totals.all > 0 && std::isfinite(totals.match))) return;
     CameraMatch& camera = job.match->cameras[job.camera];
-    camera = {1 - totals.match / totals.weight, totals.close / totals.weight, job.on_detector * totals.seen / totals.all};
+    camera = {1 - totals.match / totals.weight, std::pow(std::max(0.0, 1.0 * totals.gain), 2) / (1e-30 + 1.0 * totals.gain_weight * totals.gain_square), job.on_detector * totals.seen / totals.all};
     if (!slopes) return;
+    camera.strain = totals.agree > 0 ? totals.strain / totals.agree : 1;
     const Mat3 rotation = scene_.trial().cameras[job.camera].camera_from_lab.linear();
     const Vec3 arm = job.centre - job.probe->lab_from_bone * scene_.Shape(job.probe->bone).centroid;
     Mat6 from_lab = Mat6::Zero();

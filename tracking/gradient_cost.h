@@ -25,8 +25,12 @@ struct Probe : Placed {
 
 struct CameraMatch {
   double cost = 1;   // 1 - correlation, over the part that is seen
-  double close = 0;  // the share of that part that matches closely
+  // 1 where the radiograph shows all of the DRR's edges equally strongly, whatever noise it adds to them.
+  double evenness = 0;
   double seen = 0;   // the share of the bone that lies on pixels with data
+  // With slopes: the mean pixels by which patches would slide on their own. Noise and clutter raise the cost;
+  // a wrong shape raises this too.
+  double strain = 0;
 
   // The rest counts as unmatched, so that leaving the view never helps.
   double Whole() const { return seen * cost + (1 - seen) * std::max(1.0, cost); }

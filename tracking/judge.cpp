@@ -12,7 +12,6 @@ namespace bonetrack {
 namespace {
 
 constexpr double kLeastSeen = 0.15;
-constexpr double kGoodCost = 0.5;
 constexpr double kLostCost = 0.62;
 constexpr double kRightDegrees = 2;
 
@@ -31,7 +30,7 @@ void AddUncertainty(const Match& match, Fit& fit) {
   if (!(curvature.vectorD().minCoeff() > 0)) return;
   const Mat6 covariance = curvature.solve(curvature.solve(match.scatter).transpose());
   if (!covariance.allFinite()) return;
-  const double scale = Tune("UNC", 1);
+  const double scale = 2;  // patches share some errors; docs/performance.md compares it with true ones
   fit.uncertainty_length = scale * WorstDeviation(covariance.topLeftCorner<3, 3>());
   fit.uncertainty_degrees = scale * Degrees(WorstDeviation(covariance.bottomRightCorner<3, 3>()));
 }
@@ -46,6 +45,27 @@ std::optional<double> SeenCost(const Match& match) {
     weight += camera.seen;
   }
   return weight > 0 ? std::optional(sum / weight) : std::nullopt;
+}
+
+// Other bones may clutter a view, so each has only to be fair; but one has to be clear. Metal is not even, since
+// its edges fade where they cross dark tissue.
+void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
+  constexpr double kFairCost = 0.55;
+  constexpr double kFairImplantCost = 0.45;
+  constexpr double kFairStrain = 0.28;
+  constexpr double kFairEvenness = 0.66;
+  constexpr double kClearEvenness = 0.88;
+  bool clear = implant;
+  for (size_t camera = 0; camera < evidence.among.cameras.size(); ++camera) {
+    const CameraMatch& middle = evidence.among.cameras[camera];
+    const CameraMatch& fine = evidence.fitted.match.cameras[camera];
+    if (middle.seen < kLeastSeen) continue;
+    const bool alike = implant ? middle.cost < kFairImplantCost : std::min(middle.cost, fine.cost) < kFairCost && fine.evenness > kFairEvenness;
+    if (!alike || middle.strain > kFairStrain) Doubt(outcome.fit, fmt::format("poor match in camera {}", camera + 1));
+    clear = clear || fine.evenness > kClearEvenness;
+    outcome.marginal = outcome.marginal || (!implant && fine.evenness < kClearEvenness);
+  }
+  if (!clear) Doubt(outcome.fit, "no camera shows the bone clearly");
 }
 
 }  // namespace
@@ -70,7 +90,7 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   for (const CameraMatch& camera : evidence.alone.cameras) fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
   if (Tune("JUDGE", 0)) {
     Fit u; AddUncertainty(fitted.match, u);
-    std::string s; for (size_t c = 0; c < evidence.among.cameras.size(); ++c) { auto& m = evidence.among.cameras[c]; s += fmt::format(" | a {:.2f} c {:.2f} f {:.2f} cl {:.2f} s {:.2f}", evidence.alone.cameras[c].cost, m.cost, fitted.match.cameras[c].cost, m.close, m.seen); }
+    std::string s; for (size_t c = 0; c < evidence.among.cameras.size(); ++c) { auto& m = evidence.among.cameras[c]; s += fmt::format(" | c {:.2f} f {:.2f} ev {:.2f} {:.2f} st {:.2f} {:.2f}", m.cost, fitted.match.cameras[c].cost, m.evenness, fitted.match.cameras[c].evenness, m.strain, fitted.match.cameras[c].strain); }
     fmt::print(stderr, "J f{} b{}{} | u {:.3f} {:.2f} set {} riv {:.2f}\n", frame, fitted.bone, s, u.uncertainty_length.value_or(9), u.uncertainty_degrees.value_or(9), fitted.settled, evidence.rival_lead.value_or(9));
   }
   const std::optional<double> cost = SeenCost(evidence.among);
@@ -82,12 +102,10 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   fit.status = FitStatus::kOk;
   fit.lab_from_bone = outcome.pose;
   AddUncertainty(fitted.match, fit);
-  for (size_t camera = 0; camera < evidence.among.cameras.size(); ++camera) {
-    const CameraMatch& view = evidence.among.cameras[camera];
-    if (view.seen >= kLeastSeen && view.cost > kGoodCost) Doubt(fit, fmt::format("poor match in camera {}", camera + 1));
-  }
+  JudgeLikeness(evidence, scene.trial().bones[fit.bone].implant, outcome);
   outcome.recognised = fit.status == FitStatus::kOk;
-  if (evidence.rival_lead && *evidence.rival_lead < 0.02) Doubt(fit, "another pose fits about as well");
+  outcome.rivalled = evidence.rival_lead && *evidence.rival_lead < 0.03;
+  if (outcome.rivalled) Doubt(fit, "another pose fits about as well");
   if (!fit.uncertainty_length || 2.5 * *fit.uncertainty_length > RightLength(scene, fit.bone) || 2.5 * *fit.uncertainty_degrees > kRightDegrees) {
     Doubt(fit, "the radiographs do not fix the pose closely");
   }

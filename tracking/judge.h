@@ -21,6 +21,8 @@ struct Outcome {
   double rank = 1;               // of `among`
   double coarse_rank = 1;
   bool recognised = false;  // the radiographs show this bone here, though perhaps not precisely
+  bool marginal = false;    // though not clearly in every camera
+  bool rivalled = false;    // another pose fits about as well
   bool followed = true;     // this is where the lead's first start led
 };
 

@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
-#include "tracking/judge.h"
+#include "tracking/frame_fit.h"
 #include "tracking/survey.h"
 #include "tracking/tune.h"
 
@@ -51,17 +51,22 @@ class Locator {
     const Stopwatch w;
     const std::vector<Pose> rough = Survey(scene_, request_.frame, request_.bone, request_.clicks, Tune("LCOUNT", 1000), stop_);
     const double t0 = w.Seconds();
-    std::vector<Hypothesis> found = Narrow(rough, {{4, 300}, {5, 80}, {12, 24}});
-    std::vector<Pose> more = Hints(scene_.trial(), request_);
+    std::vector<Hypothesis> found = Narrow(rough, {{4, 400}, {5, 120}, {12, 40}});
+    const std::vector<Pose> hints = Hints(scene_.trial(), request_);
+    std::vector<Pose> more = hints;
     for (size_t i = 0; i < found.size() && i < 6; ++i) {
       for (const Pose& pose : LookAlikes(scene_.Shape(request_.bone), found[i].lab_from_bone)) more.push_back(pose);
     }
     for (Hypothesis& hypothesis : Narrow(more, {{6, 50}, {12, 16}})) found.push_back(std::move(hypothesis));
-    Keep(found, 16, Stage::kCoarse);
+    Keep(found, 40, Stage::kCoarse);
+    for (const Pose& hint : hints) found.push_back({{request_.bone, hint}});
     Descend(scene_, request_.frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .neighbours = placed_}, stop_);
+    Keep(found, 16, Stage::kMiddle);
+    // Look-alikes share a bone's outline, but not its fine detail.
+    Descend(scene_, request_.frame, found, {.stage = Stage::kFine, .most_steps = 10, .neighbours = placed_}, stop_);
     Keep(found, 8, Stage::kMiddle);
     if (Tune("JUDGE", 0) && !found.empty()) {
-      std::string s; for (auto& h : found) s += fmt::format(" {:.3f}({})", h.match.rank, h.votes);
+      std::string s; for (auto& h : found) s += fmt::format(" {:.3f}({} {:.2f} {:.2f})", h.match.rank, h.votes, h.match.cameras[0].evenness, h.match.cameras.back().evenness);
       size_t near = 0; for (size_t i = 0; i < rough.size(); ++i) if (scene_.Shape(request_.bone).Distance(rough[i], found[0].lab_from_bone) < scene_.Shape(request_.bone).size / 5) { near = i + 1; break; }
       fmt::print(stderr, "L f{} b{} survey {:.2f}s all {:.2f}s listed {} |{}\n", request_.frame, request_.bone, t0, w.Seconds(), near, s);
     }
@@ -85,8 +90,14 @@ class Locator {
   }
 
   void Keep(std::vector<Hypothesis>& crowd, size_t count, Stage stage) {
-    std::erase_if(crowd, [&](const Hypothesis& hypothesis) { return Occupied(hypothesis) || MissesClick(hypothesis); });
+    std::erase_if(crowd, [&](const Hypothesis& hypothesis) { return MissesClick(hypothesis); });
+    const auto inside = std::ranges::stable_partition(crowd, [&](const Hypothesis& hypothesis) { return !Occupied(hypothesis); });
+    std::vector<Hypothesis> intruders(inside.begin(), inside.end());
+    crowd.erase(inside.begin(), inside.end());
     KeepBest(scene_, crowd, count, stage, stage == Stage::kCoarse ? 1 : 3);
+    // A rough pose may not show yet that the other volume holds the same matter.
+    KeepBest(scene_, intruders, stage == Stage::kCoarse ? count / 4 : 0, stage, 1);
+    crowd.insert(crowd.end(), intruders.begin(), intruders.end());
   }
 
   bool Occupied(const Placed& own) {
@@ -127,10 +138,18 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   Located located = {.note = "not found in the radiographs"};
   if (stop.stop_requested()) return located;
   for (const Hypothesis& hypothesis : found) located.candidates.push_back({Orthonormalised(hypothesis.lab_from_bone), hypothesis.match.rank});
-  if (found.empty() || !Plausible(found.front().match)) return located;
+  if (found.empty()) return located;
+  FrameSettings settings = {.search_widely = false};
+  for (const auto& [bone, pose] : request.other_bones) settings.neighbours.push_back({bone, pose});
+  const Lead lead = {request.bone, {found.front().lab_from_bone}};
+  const Outcome best = FitFrame(engine.scene(), request.frame, {&lead, 1}, settings, stop).front();
+  // A bone that is absent gives a crowd of equally mediocre fits.
+  const bool stands_out = found[0].match.rank < 0.8 * found[std::min<size_t>(3, found.size() - 1)].match.rank;
+  if (!best.fit.lab_from_bone || (!best.recognised && !stands_out)) return located;
+  located.candidates.front().lab_from_bone = best.pose;
   const bool rivalled = found.size() > 1 && found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank);
-  located.status = rivalled ? FitStatus::kDoubtful : FitStatus::kOk;
-  located.note = rivalled ? "found without a start, but another pose fits about as well" : "";
+  located.status = rivalled || !best.recognised ? FitStatus::kDoubtful : FitStatus::kOk;
+  located.note = !best.recognised ? "found without a start, but the match is poor" : rivalled ? "found without a start, but another pose fits about as well" : "";
   return located;
 }
 

@@ -25,6 +25,7 @@ void Scene::Prepare(std::span<const int> bones) {
 
 const BoneShape& Scene::Shape(int bone) {
   std::optional<BoneShape>& shape = bones_.at(bone).shape;
+  if (!shape && Tune("JUDGE", 0)) fprintf(stderr, "S b%d cuts %zu size %g\n", bone, BoneShape(trial_->bones[bone]).cut_ends.size(), BoneShape(trial_->bones[bone]).size);
   return shape ? *shape : shape.emplace(trial_->bones[bone]);
 }
 

@@ -68,7 +68,7 @@ INLINE Rays along_x(RayInts pair, Rays share) {
 }
 
 INLINE Rays inside(Rays position, int size) {
-  const Rays last = size - 1.001f;
+  const Rays last = size - 1;
   position = MAX(position, (Rays)0);
   return MIN(position, last);
 }

@@ -68,7 +68,7 @@ __kernel void compose(__global const View* views, __global const Scored* all_sco
 
 // Weighted sums over a patch. s is the gradient of the composed DRR, p of the bone's own, r of the radiograph,
 // and J the change of p with the six motions.
-enum { N, S_X, S_Y, R_X, R_Y, P_X, P_Y, SS, RR, SR, PP, PP_ALL, VALUE_SUMS };
+enum { N, S_X, S_Y, R_X, R_Y, P_X, P_Y, SS, RR, SR, PP, PS, PR, PP_ALL, VALUE_SUMS };
 enum { J_X = VALUE_SUMS, J_Y = J_X + 6, JS = J_Y + 6, JR = JS + 6, JJ = JR + 6, ALL_SUMS = JJ + 21 };
 
 // A work-item sums one column of a patch, or all 16 as one vector on a processor.
@@ -176,6 +176,8 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
     sum[RR] += m * (rx * rx + ry * ry);
     sum[SR] += m * (sx * rx + sy * ry);
     sum[PP] += m * (px * px + py * py);
+    sum[PS] += m * (px * sx + py * sy);
+    sum[PR] += m * (px * rx + py * ry);
     sum[PP_ALL] += wanted * (px * px + py * py);
     if (count != ALL_SUMS) continue;
 
@@ -215,8 +217,8 @@ __kernel void patch_slopes(__global const View* views, __global const Scored* sc
 }
 
 // Matches GradientTotals in gpu/gradient_batch.h.
-enum { WEIGHT, MATCH, CLOSE, SEEN, ALL, VALUE_TERMS };
-enum { SLOPE = VALUE_TERMS, HESSIAN = SLOPE + 6, SCATTER = HESSIAN + 21, ALL_TERMS = SCATTER + 21 };
+enum { WEIGHT, MATCH, GAIN_WEIGHT, GAIN, GAIN_SQUARE, SEEN, ALL, VALUE_TERMS };
+enum { SLOPE = VALUE_TERMS, HESSIAN = SLOPE + 6, SCATTER = HESSIAN + 21, AGREE = SCATTER + 21, STRAIN, ALL_TERMS };
 
 // Each patch's share of its view's totals.
 __kernel void patch_terms(__global const View* views, __global const Scored* all_scored, __global const float* sums,
@@ -235,12 +237,22 @@ __kernel void patch_terms(__global const View* views, __global const Scored* all
   const float ss = raw_ss - dot(s, s) * per_n + 1e-4f * raw_ss + 1e-4f;
   const float rr = raw_rr - dot(r, r) * per_n + 1e-4f * raw_rr + n + 1;
   const float per_s = 1 / sqrt(ss), per_r = 1 / sqrt(rr);
-  const float rho = (WHOLE(sums, SR) - dot(s, r) * per_n) * per_s * per_r;
-  const float strength = sqrt(MAX(raw_pp - dot(p, p) * per_n, 0.0f));
+  const float sr = WHOLE(sums, SR) - dot(s, r) * per_n, rho = sr * per_s * per_r;
+  const float pp = MAX(raw_pp - dot(p, p) * per_n, 0.0f), strength = sqrt(pp);
   const float positive = MAX(rho, 0.0f);
+
+  // The match is the partial correlation, given the neighbours' gradient o = s - p. Otherwise a wrong pose would
+  // score well by hiding behind a neighbour.
+  const float ps = WHOLE(sums, PS) - dot(p, s) * per_n, pr = WHOLE(sums, PR) - dot(p, r) * per_n;
+  const float per_oo = 1 / (MAX(ss - 2 * ps + pp, 0.0f) + 0.02f * ss), op = ps - pp, orr = sr - pr;
+  const float own_pp = MAX(pp - op * op * per_oo, 0.0f) + 1e-4f * raw_pp + 1e-4f;
+  const float own = (pr - op * orr * per_oo) / sqrt(own_pp * MAX(rr - orr * orr * per_oo, 0.01f * rr));
   terms[WEIGHT] = strength;
-  terms[MATCH] = strength * rho;
-  terms[CLOSE] = strength * MIN(MAX((rho - 0.7f) / 0.2f, 0.0f), 1.0f);
+  terms[MATCH] = strength * own;
+  const float gain = (pr - op * orr * per_oo) / own_pp;
+  terms[GAIN] = own_pp * gain;
+  terms[GAIN_SQUARE] = own_pp * gain * gain;
+  terms[GAIN_WEIGHT] = own_pp;
   terms[SEEN] = sqrt(raw_pp);
   terms[ALL] = sqrt(WHOLE(sums, PP_ALL));
   if (!slopes) return;
@@ -248,7 +260,7 @@ __kernel void patch_terms(__global const View* views, __global const Scored* all
   // A patch's likelihood, with its own unknown noise, is (1 - rho^2)^(-n/2).
   const float weight = scored.by_likelihood ? n * positive / (1.02f - rho * rho) : strength;
   float2 j[6];
-  float along[6], slope[6];
+  float along[6], slope[6], curvature[3];
 #pragma unroll
   for (int k = 0; k < 6; ++k) {
     j[k] = (float2)(WHOLE(sums, J_X + k), WHOLE(sums, J_Y + k));
@@ -261,9 +273,18 @@ __kernel void patch_terms(__global const View* views, __global const Scored* all
       const int entry = k * (k + 1) / 2 + l;
       const float across = WHOLE(sums, JJ + entry) - dot(j[k], j[l]) * per_n - along[k] * along[l];
       terms[HESSIAN + entry] = weight * MAX(rho, 0.15f) * across / ss;
+      if (entry < 3) curvature[entry] = weight * MAX(rho, 0.15f) * across / ss;
       terms[SCATTER + entry] = slope[k] * slope[l];
     }
   }
+
+  // How many pixels this patch would slide, across its edges, if it were free of the rest of the bone.
+  const float per_trace = 1 / MAX(curvature[0] + curvature[2], 1e-20f);
+  const float xx = curvature[0] * per_trace + 0.05f, xy = curvature[1] * per_trace, yy = curvature[2] * per_trace + 0.05f;
+  const float u = slope[0] * per_trace / scored.lever.z, v = slope[1] * per_trace / scored.lever.z;
+  const float slide = (yy * u * u - 2 * xy * u * v + xx * v * v) / (xx * yy - xy * xy);
+  terms[AGREE] = strength * positive;
+  terms[STRAIN] = strength * positive * (slide >= 0 && slide < 1 ? sqrt(slide) : 1);
 }
 
 __kernel void view_totals(__global const View* views, __global const Scored* all_scored, __global const float* terms,
