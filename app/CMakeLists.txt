@@ -17,4 +17,4 @@ target_include_directories(bonetrack PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # CLI11 compiles slowly, so it is compiled once.
 set_target_properties(bonetrack PROPERTIES COMPILE_WARNING_AS_ERROR ${BONETRACK_WERROR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(bonetrack PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-target_link_libraries(bonetrack PRIVATE CLI11::CLI11 Qt6::Core bonetrack_tracking)
+target_link_libraries(bonetrack PRIVATE CLI11::CLI11 Qt6::Core bonetrack_socket_server)

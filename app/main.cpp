@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <QCoreApplication>
 
 #include "app/context.h"
 #include "core/version.h"
@@ -29,6 +30,9 @@ void AddCommonOptions(CLI::App& app, Context& context) {
 }
 
 int Run(int argc, char** argv) {
+  qputenv("LC_ALL", "C.UTF-8");  // Qt adopts the locale, and under a decimal comma other libraries misread files
+  int qt_argc = 1;  // the options are all ours
+  const QCoreApplication application(qt_argc, argv);
   CLI::App app("Tracks bones in biplane X-ray video.", "bonetrack");
   Context context;
 #define BONETRACK_COMMAND(add) add(app, context);

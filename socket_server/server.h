@@ -12,6 +12,7 @@ class QObject;
 namespace bonetrack {
 
 constexpr int kDefaultPort = 30007;
+constexpr int kMaxConnections = 32;
 
 enum class LogLevel { kInfo, kWarning };
 

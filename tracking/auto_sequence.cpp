@@ -46,12 +46,19 @@ class Follower {
     if (curve.Find(before) != nullptr || (!curve.empty() && !inside)) chains_[task].last_known = curve.At(first);
   }
 
+  // One lucky frame does not vouch for the next.
+  bool ClearRun(int task, int step, int direction) const {
+    const Entry* before = ledger_.Posed(task, step - 2 * direction);
+    return before != nullptr ? before->recognised : !ledger_.At(task, step - direction)->marginal;
+  }
+
   Lead LeadAt(int task, int step, int direction) {
     Lead lead = {.bone = request_.bones[task].bone};
     const std::optional<Pose>& given = request_.bones[task].starts[ledger_.frames()[step]];
     const Entry* last = ledger_.Posed(task, step - direction);
     if (last != nullptr) lead.starts.push_back(last->followed ? ledger_.Extrapolate(task, step, direction) : last->pose);
     if (last != nullptr && last->recognised) {
+      lead.sure = last->fit.status == FitStatus::kOk && ClearRun(task, step, direction);
       if (!last->rivalled) lead.usual_rank = last->coarse_rank;
     } else if (chains_[task].last_known) {
       lead.starts.push_back(*chains_[task].last_known);
@@ -176,7 +183,7 @@ class Follower {
   }
 
   // A wrong pose or volume passes the tests now and then, but not frame after frame.
-  bool AmongPoorMatches(int task, int step) const {
+  double PoorShare(int task, int step) const {
     constexpr int kReach = 4;
     int posed = 0;
     int poor = 0;
@@ -185,7 +192,7 @@ class Follower {
       posed += entry != nullptr ? 1 : 0;
       poor += entry != nullptr && !entry->recognised ? 1 : 0;
     }
-    return 3 * poor > posed;
+    return static_cast<double>(poor) / posed;
   }
 
   void Conclude(int task) {
@@ -199,9 +206,9 @@ class Follower {
         Entry doubted = *entry;
         doubted.chain_doubt = "found here, but not in the frames next to it";
         ledger_.Record(task, step, doubted);
-      } else if (entry->marginal && entry->fit.status == FitStatus::kOk && AmongPoorMatches(task, step)) {
+      } else if (entry->fit.status == FitStatus::kOk && PoorShare(task, step) > (entry->marginal ? 0.5 : 0.7)) {
         Entry doubted = *entry;
-        doubted.chain_doubt = "a weak match among poor ones";
+        doubted.chain_doubt = "a match among poor ones";
         ledger_.Record(task, step, doubted);
       }
     }

@@ -142,8 +142,9 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
   for (size_t i = 0; i < leads.size(); ++i) {
     evidence[i].alone = matches[2 * i];
     evidence[i].among = matches[2 * i + 1];
-    Outcome& outcome = outcomes.emplace_back(Judge(scene, frame, evidence[i]));
     const BoneShape& shape = scene.Shape(leads[i].bone);
+    evidence[i].continued = leads[i].sure && shape.Distance(leads[i].starts.front(), evidence[i].fitted.lab_from_bone) < shape.size / 10;
+    Outcome& outcome = outcomes.emplace_back(Judge(scene, frame, evidence[i]));
     outcome.coarse_rank = coarse_ranks[i];
     outcome.followed = shape.Distance(first_ends[i], outcome.pose) < shape.size / 10;
   }

@@ -15,6 +15,7 @@ struct Lead {
   // The coarse rank that the bone had in the frame next to this one. Without it, or if the starts lead to
   // something much worse, the search widens.
   std::optional<double> usual_rank;
+  bool sure = false;  // the first start is predicted from an ok fit
 };
 
 struct FrameSettings {

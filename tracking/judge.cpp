@@ -47,6 +47,16 @@ std::optional<double> SeenCost(const Match& match) {
   return weight > 0 ? std::optional(sum / weight) : std::nullopt;
 }
 
+bool Precise(Scene& scene, const Fit& fit, double deviations) {
+  return fit.uncertainty_length && deviations * *fit.uncertainty_length < RightLength(scene, fit.bone) && deviations * *fit.uncertainty_degrees < kRightDegrees;
+}
+
+double BestCost(const Match& match) {
+  double best = 1;
+  for (const CameraMatch& camera : match.cameras) best = std::min(best, camera.seen >= kLeastSeen ? camera.cost : 1);
+  return best;
+}
+
 // Other bones may clutter a view, so each has only to be fair; but one has to be clear. Metal is not even, since
 // its edges fade where they cross dark tissue.
 void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
@@ -103,12 +113,16 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   fit.lab_from_bone = outcome.pose;
   AddUncertainty(fitted.match, fit);
   JudgeLikeness(evidence, scene.trial().bones[fit.bone].implant, outcome);
+  // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same bone.
+  // What remains in view must then fix it well.
+  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, Tune("SIG", 5)) && BestCost(evidence.among) < Tune("BC", 0.4)) {
+    fit.status = FitStatus::kOk;
+    fit.note.clear();
+  }
   outcome.recognised = fit.status == FitStatus::kOk;
   outcome.rivalled = evidence.rival_lead && *evidence.rival_lead < 0.03;
   if (outcome.rivalled) Doubt(fit, "another pose fits about as well");
-  if (!fit.uncertainty_length || 2.5 * *fit.uncertainty_length > RightLength(scene, fit.bone) || 2.5 * *fit.uncertainty_degrees > kRightDegrees) {
-    Doubt(fit, "the radiographs do not fix the pose closely");
-  }
+  if (!Precise(scene, fit, 3)) Doubt(fit, "the radiographs do not fix the pose closely");
   if (!fitted.settled) Doubt(fit, "the search did not settle");
   return outcome;
 }

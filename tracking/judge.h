@@ -12,6 +12,7 @@ struct Evidence {
   Hypothesis fitted;                 // with its last match at the fine stage
   Match alone;                       // the costs that are reported
   Match among;                       // with the other bones' shadows added
+  bool continued = false;  // it lies where a sure fit in the frame before predicted it
   std::optional<double> rival_lead;  // by how much the best other minimum ranks worse
 };
 

@@ -53,26 +53,12 @@ TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>
   return request;
 }
 
-std::map<std::string, std::string> SettingsOf(const TrackJob& job, const TrackRequest& request, const Trial& trial) {
-  std::vector<std::string> bones;
-  bones.reserve(request.bones.size());
-  for (const BoneTask& task : request.bones) bones.push_back(trial.bones[task.bone].name);
-  return {{"bones", fmt::format("{}", fmt::join(bones, ","))},
-          {"frames", fmt::format("{}:{}", request.first_frame, request.last_frame)},
-          {"step", fmt::format("{}", request.reverse ? -request.frame_step : request.frame_step)},
-          {"method", std::string(kMethodNames.at(static_cast<int>(request.method)))},
-          {"cost", std::string(kCostNames.at(static_cast<int>(request.cost.kind)))},
-          {"guess", std::string(kGuessNames.at(static_cast<int>(request.guess)))},
-          {"filters", job.filters.filename().string()},
-          {"contact", request.contact ? "on" : "off"},
-          {"seed", fmt::format("{}", request.seed)}};
-}
-
 // The result files of one trial in one folder.
 class Results {
  public:
   Results(const TrackJob& job, const Trial& trial, const TrackRequest& request)
-      : folder_(job.out_folder), trial_(trial), record_{.program_version = std::string(Version()), .settings = SettingsOf(job, request, trial)} {
+      : folder_(job.out_folder), trial_(trial), record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
+    if (!job.filters.empty()) record_.settings["filters"] = job.filters.filename().string();
     for (const BoneTask& task : request.bones) bones_.push_back(task.bone);
     const std::filesystem::path record_path = RunRecordPath(folder_, trial.name);
     const bool ours = std::filesystem::exists(record_path) && std::filesystem::exists(ReportPath(folder_, trial));
@@ -220,6 +206,20 @@ std::vector<std::string> ProblemsOf(const TrackSummary& summary) {
   if (summary.failure) problems.push_back(*summary.failure + ". " + kept);
   if (summary.cancelled) problems.push_back("Interrupted. " + kept);
   return problems;
+}
+
+std::map<std::string, std::string> DescribeRequest(const TrackRequest& request, const Trial& trial) {
+  std::vector<std::string> bones;
+  bones.reserve(request.bones.size());
+  for (const BoneTask& task : request.bones) bones.push_back(trial.bones[task.bone].name);
+  return {{"bones", fmt::format("{}", fmt::join(bones, ","))},
+          {"frames", fmt::format("{}:{}", request.first_frame, request.last_frame)},
+          {"step", fmt::format("{}", request.reverse ? -request.frame_step : request.frame_step)},
+          {"method", std::string(kMethodNames.at(static_cast<int>(request.method)))},
+          {"cost", std::string(kCostNames.at(static_cast<int>(request.cost.kind)))},
+          {"guess", std::string(kGuessNames.at(static_cast<int>(request.guess)))},
+          {"contact", request.contact ? "on" : "off"},
+          {"seed", fmt::format("{}", request.seed)}};
 }
 
 }  // namespace bonetrack

@@ -54,4 +54,7 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
 // Why a run counts as failed: unreadable frames, a failed device, an interruption.
 std::vector<std::string> ProblemsOf(const TrackSummary& summary);
 
+// For a run record.
+std::map<std::string, std::string> DescribeRequest(const TrackRequest& request, const Trial& trial);
+
 }  // namespace bonetrack

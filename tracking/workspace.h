@@ -13,6 +13,7 @@
 #include "core/trial.h"
 #include "io/tracking_file.h"
 #include "tracking/autosave.h"
+#include "tracking/locate.h"
 #include "tracking/track.h"
 #include "tracking/workspace_files.h"
 
@@ -62,11 +63,12 @@ class Workspace {
   const std::shared_ptr<const Trial>& shared_trial() const { return trial_; }  // null without one
   const std::vector<std::string>& warnings() const { return warnings_; }       // from opening
   const Document& document() const;
-  int bone_count() const { return static_cast<int>(trial().bones.size()); }
-  int camera_count() const { return static_cast<int>(trial().cameras.size()); }
+  int bone_count() const { return trial().bone_count(); }
+  int camera_count() const { return trial().camera_count(); }
   void CheckBone(int bone) const;
   void CheckFrame(int frame) const;
   void CheckCamera(int camera) const;
+  void CheckUnlocked(int bone, int frame) const;
 
   // What is shown. Undo leaves these alone, and tracking ignores visibility.
   int frame() const { return frame_; }
@@ -88,9 +90,9 @@ class Workspace {
   // kAllBones, `edit` is called for each bone.
   void EditCurve(int bone, const std::string& label, const std::function<void(KeyedTrack&)>& edit,
                  Gesture gesture = Gesture::kNone);
-  // Keys the fits that have a pose, except on locked frames, and records them all. Where a fit takes back
-  // the pose that an earlier one of the same run gave, the key returns to its start in `request`.
-  void ApplyFits(int set_id, const TrackRequest& request, std::span<const Fit> fits, Gesture gesture);
+  // Records a run's fits in the set that was `before` when it began, and keys those that have a pose. Where a fit
+  // has none, the key returns to what it was. Frames that the user has locked or changed since stay as they are.
+  void ApplyFits(const TrackingSet& before, std::span<const Fit> fits, Gesture gesture);
 
   const std::vector<TrackingSet>& sets() const { return document().sets; }
   int active_set() const { return document().active_set; }
@@ -112,6 +114,9 @@ class Workspace {
 
   // The default tracker on all frames of a bone, or of kAllBones, with the keys as starts.
   TrackRequest Request(int bone) const;
+  TrackRequest Request(std::vector<int> bones) const;  // empty for all
+  // With the other bones that were tracked well in this frame.
+  LocateRequest LocateRequestFor(int bone, int frame) const;
 
   bool CanUndo() const { return !undo_.empty(); }
   bool CanRedo() const { return !redo_.empty(); }

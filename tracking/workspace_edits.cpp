@@ -43,9 +43,13 @@ Pose Workspace::PoseAt(int bone, int frame) const {
   return curve(bone).At(frame);
 }
 
-void Workspace::SetPose(int bone, int frame, const Pose& lab_from_bone, Gesture gesture) {
+void Workspace::CheckUnlocked(int bone, int frame) const {
   CheckFrame(frame);
   if (curve(bone).IsLocked(frame)) throw Error(fmt::format("Frame {} of {} is locked; unlock it first.", frame, trial().bones[bone].name));
+}
+
+void Workspace::SetPose(int bone, int frame, const Pose& lab_from_bone, Gesture gesture) {
+  CheckUnlocked(bone, frame);
   EditCurve(bone, "Move bone", [&](KeyedTrack& track) { track.Set(frame, CheckedPose(lab_from_bone)); }, gesture);
 }
 
@@ -73,21 +77,20 @@ std::vector<int> Workspace::BonesMeant(int bone) const {
   return bones;
 }
 
-void Workspace::ApplyFits(int set_id, const TrackRequest& request, std::span<const Fit> fits, Gesture gesture) {
+void Workspace::ApplyFits(const TrackingSet& before, std::span<const Fit> fits, Gesture gesture) {
   Document next = document();
-  const auto set = std::ranges::find(next.sets, set_id, &TrackingSet::id);
+  const auto set = std::ranges::find(next.sets, before.id, &TrackingSet::id);
   if (set == next.sets.end()) return;  // the user deleted it
   std::map<int, std::shared_ptr<BoneTrack>> edited;
   for (const Fit& fit : fits) {
     std::shared_ptr<BoneTrack>& track = edited[fit.bone];
     if (!track) set->bones[fit.bone] = track = std::make_shared<BoneTrack>(*set->bones.at(fit.bone));
-    const std::optional<Pose>& start = std::ranges::find(request.bones, fit.bone, &BoneTask::bone)->starts[fit.frame];
-    // What the user did to this frame during the run stays.
+    const Key* old = before.bones[fit.bone]->curve.Find(fit.frame);
     const Key* key = track->curve.Find(fit.frame);
-    const bool by_hand = key != nullptr && !track->fits.contains(fit.frame) && !(start && start->isApprox(key->lab_from_bone));
-    if (by_hand || (key != nullptr && key->locked && fit.lab_from_bone && !fit.lab_from_bone->isApprox(key->lab_from_bone))) continue;
-    if (const std::optional<Pose>& pose = fit.lab_from_bone ? fit.lab_from_bone : start) {
-      track->curve.Set(fit.frame, *pose);
+    const bool by_hand = key != nullptr && !track->fits.contains(fit.frame) && (old == nullptr || !(*old == *key));
+    if (by_hand || (key != nullptr && key->locked && !(fit.lab_from_bone && fit.lab_from_bone->isApprox(key->lab_from_bone)))) continue;
+    if (fit.lab_from_bone || old != nullptr) {
+      track->curve.Set(fit.frame, fit.lab_from_bone ? *fit.lab_from_bone : old->lab_from_bone);
     } else {
       track->curve.Remove(fit.frame);
     }
@@ -171,11 +174,27 @@ void Workspace::SetPivot(int bone, const Pose& bone_from_pivot, Gesture gesture)
   Commit(std::move(next), "Move pivot", Change::kPivots, gesture);
 }
 
-TrackRequest Workspace::Request(int bone) const {
+TrackRequest Workspace::Request(int bone) const { return Request(BonesMeant(bone)); }
+
+TrackRequest Workspace::Request(std::vector<int> bones) const {
+  if (bones.empty()) bones = BonesMeant(kAllBones);
   TrackRequest request = {.last_frame = trial().frame_count - 1};
-  for (const int each : BonesMeant(bone)) request.bones.push_back(TaskOf(trial(), document_, each));
-  for (int other = 0; other < bone_count() && bone != kAllBones; ++other) {
-    if (other != bone) request.obstacles[other] = curve(other).Series(trial().frame_count);
+  for (const int bone : bones) {
+    CheckBone(bone);
+    request.bones.push_back(TaskOf(trial(), document_, bone));
+  }
+  for (int other = 0; other < bone_count(); ++other) {
+    if (std::ranges::count(bones, other) == 0) request.obstacles[other] = curve(other).Series(trial().frame_count);
+  }
+  return request;
+}
+
+LocateRequest Workspace::LocateRequestFor(int bone, int frame) const {
+  CheckBone(bone);
+  LocateRequest request = {bone, frame};
+  for (int other = 0; other < bone_count(); ++other) {
+    const auto fit = fits(other).find(frame);
+    if (other != bone && fit != fits(other).end() && fit->second.status == FitStatus::kOk) request.other_bones[other] = PoseAt(other, frame);
   }
   return request;
 }

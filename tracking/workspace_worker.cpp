@@ -145,13 +145,13 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
     TrackProgress progress;
   };
   const auto state = std::make_shared<State>(std::move(request), std::move(on_fit));
-  const auto apply = [this, state, trial = workspace_.shared_trial(), set = workspace_.sets()[workspace_.active_set()].id, gesture = workspace_.NewGesture()] {
+  const auto apply = [this, state, trial = workspace_.shared_trial(), set = workspace_.sets()[workspace_.active_set()], gesture = workspace_.NewGesture()] {
     std::unique_lock lock(state->mutex);
     const std::vector<Fit> fits = std::exchange(state->fresh, {});
     const TrackProgress progress = state->progress;
     lock.unlock();
     if (trial != workspace_.shared_trial()) return;
-    workspace_.ApplyFits(set, state->request, fits, gesture);
+    workspace_.ApplyFits(set, fits, gesture);
     for (const Fit& fit : fits) {
       if (state->on_fit) state->on_fit(fit, progress);
     }

@@ -1,0 +1,224 @@
+#include "socket_server/json_protocol.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/error.h"
+#include "tracking/setting_names.h"
+#include "tracking/workspace.h"
+
+namespace bonetrack::rpc {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string Text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+[[noreturn]] void Expected(std::string_view name, std::string_view what) { throw Error(fmt::format("\"{}\" must be {}", name, what)); }
+
+double AsNumber(const Json& json, std::string_view name) {
+  if (!json.is_number() || !(std::abs(json.get<double>()) < 1e9)) Expected(name, "a number below a billion");
+  return json;
+}
+
+int AsInt(const Json& json, std::string_view name) {
+  const double number = AsNumber(json, name);
+  if (number != std::floor(number)) Expected(name, "a whole number");
+  return static_cast<int>(number);
+}
+
+BoneChoice AsBone(const Json& json) { return json.is_string() ? BoneChoice(json.get<std::string>()) : AsInt(json, "bone"); }
+
+Pose AsPose(const Json& json) {
+  if (!json.is_array() || json.size() != 6) Expected("pose", "[x, y, z, yaw, pitch, roll]");
+  SixNumbers numbers;
+  for (size_t i = 0; i < 6; ++i) numbers[i] = AsNumber(json[i], "pose");
+  return PoseFromSixNumbers(numbers);
+}
+
+// Named parameters. A misspelt one is an error, and not a silent default.
+class Params {
+ public:
+  explicit Params(const Json& json) : json_(json) {}
+
+  const Json* Find(const std::string& name) {
+    known_.insert(name);
+    const auto found = json_.find(name);
+    return found == json_.end() || found->is_null() ? nullptr : &*found;
+  }
+  const Json& Required(const std::string& name) {
+    if (Find(name) == nullptr) Expected(name, "given");
+    return json_[name];
+  }
+  int Int(const std::string& name, int fallback) { return Find(name) != nullptr ? AsInt(json_[name], name) : fallback; }
+  double Number(const std::string& name, double fallback) { return Find(name) != nullptr ? AsNumber(json_[name], name) : fallback; }
+  bool Flag(const std::string& name, bool fallback) {
+    if (Find(name) != nullptr && !json_[name].is_boolean()) Expected(name, "true or false");
+    return Find(name) != nullptr ? json_[name].get<bool>() : fallback;
+  }
+  Json List(const std::string& name) {
+    if (Find(name) != nullptr && !json_[name].is_array()) Expected(name, "a list");
+    return Find(name) != nullptr ? json_[name] : Json::array();
+  }
+  std::filesystem::path Path() {
+    const Json& path = Required("path");
+    if (!path.is_string() || path.get<std::string>().find('\0') != std::string::npos) Expected("path", "a string");
+    return path.get<std::string>();
+  }
+  template <typename Enum>
+  Enum Choice(const std::string& name, std::span<const std::string_view> names) {
+    if (Find(name) == nullptr) return {};
+    const auto found = std::ranges::find(names, json_[name].is_string() ? json_[name].get<std::string>() : "");
+    if (found == names.end()) Expected(name, fmt::format("one of {}", fmt::join(names, ", ")));
+    return static_cast<Enum>(found - names.begin());
+  }
+  GetPose BoneAndFrame() { return {AsBone(Required("bone")), Int("frame", kCurrentFrame)}; }
+  TrackingFile File() {
+    return {Find("bone") != nullptr ? AsBone(json_["bone"]) : kAllBones,
+            {Flag("matrix", true), !Flag("rows", true), Flag("commas", true), Flag("cm", false), Flag("radians", false)}, Flag("interpolate", false), Path()};
+  }
+  void RefuseOthers() const {
+    for (const auto& [name, value] : json_.items()) {
+      if (!known_.contains(name)) throw Error(fmt::format("there is no parameter \"{}\"; this method takes: {}", name, fmt::join(known_, ", ")));
+    }
+  }
+
+ private:
+  const Json& json_;
+  std::set<std::string> known_;
+};
+
+TrackRange ReadTrack(Params& in) {
+  TrackRange request;
+  for (const Json& bone : in.List("bones")) request.bones.push_back(AsBone(bone));
+  if (in.Find("last") != nullptr) request.last_frame = in.Int("last", 0);
+  const SwarmSettings swarm;
+  request.settings = {.first_frame = in.Int("first", 0),
+                      .frame_step = in.Int("step", 1),
+                      .reverse = in.Flag("reverse", false),
+                      .method = in.Choice<Method>("method", kMethodNames),
+                      .cost = {in.Choice<CostKind>("cost", kCostNames)},
+                      .guess = in.Choice<Guess>("guess", kGuessNames),
+                      .swarm = {in.Number("swarm_min", swarm.min_offset), in.Number("swarm_max", swarm.max_offset), in.Int("max_epochs", swarm.max_epochs), in.Int("max_stall", swarm.max_stall)},
+                      .repeats = in.Int("repeats", 1),
+                      .contact = in.Flag("contact", false)};
+  return request;
+}
+
+std::optional<Request> ReadMethod(const std::string& method, Params& in) {
+  if (method == "ping") return Ping();
+  if (method == "version") return GetVersion();
+  if (method == "info") return Describe();
+  if (method == "load_trial") return LoadTrial{in.Path()};
+  if (method == "load_tracking") return LoadTracking{in.File()};
+  if (method == "save_tracking") return SaveTracking{in.File()};
+  if (method == "load_filters") return LoadFilters{in.Int("camera", kAllCameras), in.Path()};
+  if (method == "set_frame") return SetFrame{AsInt(in.Required("frame"), "frame")};
+  if (method == "get_pose") return in.BoneAndFrame();
+  if (method == "set_pose") return SetPose{in.BoneAndFrame(), AsPose(in.Required("pose"))};
+  if (method == "set_background") return in.Find("threshold") != nullptr ? SetBackground{in.Number("threshold", 0)} : SetBackground();
+  if (method == "set_visible") return SetVisible{AsBone(in.Required("bone")), in.Flag("visible", true)};
+  if (method == "save_drrs") return SaveDrrs();
+  if (method == "track") return ReadTrack(in);
+  if (method == "cancel") return Cancel();
+  if (method == "report") return GetReport();
+  if (method == "save") return Save();
+  if (method == "undo") return Undo();
+  if (method == "redo") return Redo();
+  if (method == "score") {
+    Score request = {in.BoneAndFrame(), {}, in.Choice<CostKind>("cost", kCostNames)};
+    in.Required("poses");
+    for (const Json& pose : in.List("poses")) request.poses.push_back(AsPose(pose));
+    return request;
+  }
+  if (method == "locate") {
+    FindBone request = {in.BoneAndFrame()};
+    for (const Json& click : in.List("clicks")) {
+      if (!click.is_null() && (!click.is_array() || click.size() != 2)) Expected("clicks", "[x, y] or null for each camera");
+      request.clicks.push_back(click.is_null() ? std::nullopt : std::optional(Vec2(AsNumber(click[0], "clicks"), AsNumber(click[1], "clicks"))));
+    }
+    return request;
+  }
+  return std::nullopt;
+}
+
+Json NumberOrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+Json FitJson(const Fit& fit) {
+  return {{"frame", fit.frame},
+          {"bone", fit.bone},
+          {"status", StatusName(fit.status)},
+          {"pose", fit.lab_from_bone ? Json(SixNumbersFromPose(*fit.lab_from_bone)) : Json()},
+          {"costs", fit.camera_costs},
+          {"uncertainty_length", NumberOrNull(fit.uncertainty_length)},
+          {"uncertainty_deg", NumberOrNull(fit.uncertainty_degrees)},
+          {"closest_distance", NumberOrNull(fit.closest_distance)},
+          {"note", fit.note}};
+}
+
+struct ResultJson {
+  Json operator()(int number) const { return number; }
+  Json operator()(const Pose& pose) const { return SixNumbersFromPose(pose); }
+  Json operator()(const Costs& costs) const { return costs; }
+  Json operator()(const TrialFacts& facts) const {
+    return {{"name", facts.name}, {"bones", facts.bones}, {"frames", facts.frames}, {"cameras", facts.cameras}, {"frame", facts.frame}, {"warnings", facts.warnings}};
+  }
+  Json operator()(const Fits& fits) const {
+    Json list = Json::array();
+    for (const Fit& fit : fits.fits) list.push_back(FitJson(fit));
+    return {{"fits", std::move(list)}, {"cancelled", fits.cancelled}, {"unreadable_frames", fits.unreadable_frames}};
+  }
+  Json operator()(const Located& located) const {
+    Json list = Json::array();
+    for (const Candidate& each : located.candidates) list.push_back({{"pose", SixNumbersFromPose(each.lab_from_bone)}, {"cost", each.cost}});
+    return {{"status", StatusName(located.status)}, {"note", located.note}, {"candidates", std::move(list)}};
+  }
+  template <typename Other>
+  Json operator()(const Other&) const {
+    return true;
+  }
+};
+
+}  // namespace
+
+JsonMessage DecodeJson(std::string_view line) {
+  constexpr int kDeepest = 8;  // copying and printing recurse
+  bool too_deep = false;
+  const Json json = Json::parse(line, [&](int depth, Json::parse_event_t, Json&) { return !(too_deep = too_deep || depth > kDeepest); }, false);
+  if (json.is_discarded() || too_deep) return {"null", Failure{"not a JSON message; send one object on each line"}, ErrorCode::kParse};
+  const bool valid_id = json.is_object() && (!json.contains("id") || json["id"].is_primitive());
+  JsonMessage message;
+  if (valid_id && json.contains("id")) message.id = Text(json["id"]);
+  if (!valid_id || json.value("jsonrpc", Json()) != "2.0" || !json.value("method", Json()).is_string()) {
+    return {message.id.value_or("null"), Failure{R"(a request needs "jsonrpc": "2.0" and a "method")"}, ErrorCode::kInvalidRequest};
+  }
+  const std::string method = json["method"];
+  try {
+    const Json params = json.value("params", Json::object());
+    if (!params.is_object() && !params.empty()) Expected("params", "an object with named parameters");
+    Params in(params);
+    const std::optional<Request> request = ReadMethod(method, in);
+    if (!request) return {message.id, Failure{fmt::format("there is no method \"{}\"", method)}, ErrorCode::kUnknownMethod};
+    in.RefuseOthers();
+    message.content = *request;
+    return message;
+  } catch (const Error& error) {
+    return {message.id, Failure{fmt::format("{}: {}", method, error.what())}, ErrorCode::kInvalidParams};
+  }
+}
+
+std::string EncodeJson(const std::string& id, const Reply& reply, ErrorCode code) {
+  const Failure* failure = std::get_if<Failure>(&reply);
+  const Json body = failure != nullptr ? Json{{"code", static_cast<int>(code)}, {"message", failure->message}} : std::visit(ResultJson(), reply);
+  return fmt::format("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{}\":{}}}\n", id, failure != nullptr ? "error" : "result", Text(body));
+}
+
+std::string EncodeProgress(const std::string& id, const Fit& fit, const TrackProgress& progress) {
+  const Json params = {{"id", Json::parse(id)}, {"done", progress.done}, {"total", progress.total}, {"fit", FitJson(fit)}};
+  return Text({{"jsonrpc", "2.0"}, {"method", "progress"}, {"params", params}}) + "\n";
+}
+
+}  // namespace bonetrack::rpc
