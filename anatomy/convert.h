@@ -6,6 +6,7 @@ namespace bonetrack {
 
 // The frame in which a bone's points are given.
 enum class Space { kBone, kCtLps, kCtRas };
+constexpr std::array<std::string_view, 3> kSpaceNames = {"bone", "lps", "ras"};
 
 // Throws Error for a CT space when the bone has no transform to its CT.
 Pose SpaceFromBone(const Bone& bone, Space space);

@@ -25,6 +25,9 @@ struct BoneMotion {
   std::vector<FitStatus> status;  // per frame, or empty: every pose is then ok
 };
 
+// With the statuses of this bone's fits.
+BoneMotion MotionOf(const PoseSeries& poses, std::span<const Fit> fits, int bone);
+
 // The turn about, and slide along, one line that makes up a rigid motion.
 struct HelicalAxis {
   Vec3 direction = Vec3::UnitZ();

@@ -21,7 +21,7 @@ struct PrepareRequest {
   // Replace the bones' names, in order: label value, Slicer's segment order, or largest piece first.
   std::vector<std::string> names;
   std::filesystem::path out;
-  // Per camera, to write <out>/<trial_name>.cfg too.
+  // Per camera, for <out>/<trial_name>.cfg.
   std::vector<std::filesystem::path> calibrations;
   std::vector<std::filesystem::path> image_folders;
   std::string trial_name = "trial";
@@ -41,7 +41,7 @@ struct PrepareSummary {
   // For every bone: stored value = scale * CT value + offset.
   double intensity_offset = 0;
   double intensity_scale = 1;
-  std::optional<std::filesystem::path> trial_file;
+  std::filesystem::path trial_file;  // without cameras if none were given
   std::vector<std::string> warnings;
 };
 

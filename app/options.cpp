@@ -46,4 +46,20 @@ std::shared_ptr<Device> OpenChosenDevice(const Context& context) {
 
 void PrintJson(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
 
+void AddPoses(CLI::App& command, std::filesystem::path& folder, TrackingFormat& format) {
+  AddPath(command, "--poses", folder, "Holds <trial>_<bone>.tra (default: Tracking beside the trial)", "DIR");
+  AddUnits(command, format, "", "The poses");
+}
+
+void AddLengthUnit(CLI::App& command, std::string& unit) {
+  command.add_option("--unit", unit, "The calibration's unit; it only labels the output")->check(CLI::IsMember({"mm", "cm", "m", "um"}))->capture_default_str();
+}
+
+SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, const Context& context) {
+  std::vector<std::string> warnings;
+  SavedTracks tracks = ReadSavedTracks(folder, trial, format, warnings);
+  for (const std::string& warning : warnings) context.Warn(warning);
+  return tracks;
+}
+
 }  // namespace bonetrack

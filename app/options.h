@@ -10,6 +10,7 @@
 #include "app/context.h"
 #include "io/tracking_file.h"
 #include "tracking/engine.h"
+#include "tracking/saved_tracks.h"
 
 namespace bonetrack {
 
@@ -42,9 +43,13 @@ CLI::Option* AddChoice(CLI::App& command, const std::string& name, Enum& value, 
 // --<prefix>cm and --<prefix>radians.
 void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& prefix, const std::string& files);
 
+void AddPoses(CLI::App& command, std::filesystem::path& folder, TrackingFormat& format);
+void AddLengthUnit(CLI::App& command, std::string& unit);
+
 // These show their warnings.
 std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const Context& context);
 std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial, const TrackingFormat& format, const Context& context);
+SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, const Context& context);
 
 std::shared_ptr<Device> OpenChosenDevice(const Context& context);
 

@@ -38,8 +38,7 @@ void AddRenderCommand(CLI::App& app, Context& context) {
   auto [command, options] = AddCommand(app, context, "render", "Write an overlay PNG and a DRR TIFF for each camera",
                                        "  bonetrack render trial.cfg --poses results --frame 10 --out pictures", RunRender);
   AddTrial(command, options.trial)->required();
-  AddPath(command, "--poses", options.poses, "Holds <trial>_<bone>.tra (default: Tracking beside the trial)", "DIR");
-  AddUnits(command, options.format, "", "The poses");
+  AddPoses(command, options.poses, options.format);
   command.add_option("--frame", options.frame, "Counted from 0")->capture_default_str();
   AddPath(command, "--out", options.out, "Where the pictures go", "DIR")->required();
   AddPath(command, "--filters", options.filters, "A .vie file with the DRR's step and intensity (default: the trial's own)");

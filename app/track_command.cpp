@@ -42,16 +42,11 @@ void RunTrack(const TrackJob& options, Context& context) {
   Json json = {{"device", result.device}, {"bone_frames", result.bone_frames}, {"tracking_seconds", summary.seconds}, {"ray_samples", summary.ray_samples},
                {"resumed", result.resumed}, {"interrupted", summary.cancelled}, {"needs_a_look", Json::array()}};
   std::string flagged;
-  for (const FitStatus status : {FitStatus::kOk, FitStatus::kDoubtful, FitStatus::kLost, FitStatus::kOutOfView}) {
-    json[std::string(StatusName(status))] = std::ranges::count(summary.fits, status, &Fit::status);
-    for (int bone = 0; bone < result.trial->bone_count() && status != FitStatus::kOk; ++bone) {
-      const std::string frames = FramesWithStatus(summary.fits, bone, status);
-      if (frames.empty()) continue;
-      const std::string& name = result.trial->bones[bone].name;
-      const Fit& first = *std::ranges::find_if(summary.fits, [&](const Fit& fit) { return fit.bone == bone && fit.status == status; });
-      json["needs_a_look"].push_back({{"bone", name}, {"status", StatusName(status)}, {"frames", frames}});
-      flagged += fmt::format("  {}: {} in frames {} ({})\n", name, StatusName(status), frames, first.note);
-    }
+  for (const FitStatus status : kFitStatuses) json[std::string(StatusName(status))] = std::ranges::count(summary.fits, status, &Fit::status);
+  for (const FlaggedFrames& group : FindFlaggedFrames(summary.fits)) {
+    const std::string& name = result.trial->bones[group.bone].name;
+    json["needs_a_look"].push_back({{"bone", name}, {"status", StatusName(group.status)}, {"frames", group.frames}, {"note", group.note}});
+    flagged += fmt::format("  {}: {} in frames {} ({})\n", name, StatusName(group.status), group.frames, group.note);
   }
   if (context.json) {
     PrintJson(json);

@@ -29,18 +29,20 @@ void SortFits(std::vector<Fit>& fits) {
  std::ranges::sort(fits, {}, [](const Fit& fit) { return std::pair(fit.frame, fit.bone); });
 }
 
-std::string FramesWithStatus(std::span<const Fit> fits, int bone, FitStatus status) {
-  std::vector<std::pair<int, int>> runs;
+std::vector<FlaggedFrames> FindFlaggedFrames(std::span<const Fit> fits) {
+  std::map<std::tuple<int, FitStatus, std::string>, std::vector<std::pair<int, int>>> groups;
   for (const Fit& fit : fits) {
-    if (fit.bone != bone || fit.status != status) continue;
+    if (fit.status == FitStatus::kOk) continue;
+    auto& runs = groups[{fit.bone, fit.status, fit.note}];
     if (runs.empty() || runs.back().second + 1 != fit.frame) runs.emplace_back(fit.frame, fit.frame);
     runs.back().second = fit.frame;
   }
-  std::string text;
-  for (const auto& [first, last] : runs) {
-    text += (text.empty() ? "" : ", ") + std::to_string(first) + (last > first ? "-" + std::to_string(last) : "");
+  std::vector<FlaggedFrames> flagged;
+  for (const auto& [key, runs] : groups) {
+    std::string& text = flagged.emplace_back(std::get<0>(key), std::get<1>(key), std::get<2>(key)).frames;
+    for (const auto& [first, last] : runs) text += (text.empty() ? "" : ", ") + std::to_string(first) + (last > first ? "-" + std::to_string(last) : "");
   }
-  return text;
+  return flagged;
 }
 
 }  // namespace bonetrack

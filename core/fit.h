@@ -10,6 +10,10 @@
 namespace bonetrack {
 
 enum class FitStatus { kOk, kDoubtful, kLost, kOutOfView };
+constexpr std::array kFitStatuses = {FitStatus::kOk, FitStatus::kDoubtful, FitStatus::kLost, FitStatus::kOutOfView};
+
+// The cost in a camera that does not see the bone.
+constexpr double kUnseenCost = 9999;
 
 // "ok", "doubtful", "lost" or "out_of_view".
 std::string_view StatusName(FitStatus status);
@@ -36,7 +40,14 @@ struct Fit {
 // By frame, then bone.
 void SortFits(std::vector<Fit>& fits);
 
-// Such as "3-7, 12", for the frames of a bone's fits that have this status. The fits must be in order.
-std::string FramesWithStatus(std::span<const Fit> fits, int bone, FitStatus status);
+struct FlaggedFrames {
+  int bone = 0;
+  FitStatus status = FitStatus::kLost;
+  std::string note;
+  std::string frames;  // such as "3-7, 12"
+};
+
+// The fits that are not ok, grouped by bone, status and note. They must be sorted.
+std::vector<FlaggedFrames> FindFlaggedFrames(std::span<const Fit> fits);
 
 }  // namespace bonetrack

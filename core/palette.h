@@ -15,6 +15,12 @@ constexpr Rgb BoneColour(int bone) {
   return kColours.at(bone % kColours.size());
 }
 
+// x, y and z, then yaw, pitch and roll.
+constexpr Rgb AxisColour(int axis) {
+  constexpr std::array<Rgb, 6> kColours = {{{232, 80, 80}, {70, 185, 90}, {75, 135, 245}, {225, 180, 30}, {215, 90, 215}, {40, 195, 210}}};
+  return kColours.at(axis % kColours.size());
+}
+
 constexpr Rgb StatusColour(FitStatus status) {
   constexpr std::array<Rgb, 4> kColours = {{{46, 160, 120}, {240, 180, 40}, {225, 70, 70}, {130, 135, 150}}};
   return kColours.at(static_cast<size_t>(status));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/error.h"
 #include "io/filter_file.h"
@@ -47,6 +48,23 @@ PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path,
   return std::move(poses);
 }
 
+std::vector<int> BonesOfColumns(const TrackingTable& table, const std::filesystem::path& path, const Trial& trial) {
+  std::vector<int> bones(table.bones.size(), -1);
+  for (size_t column = 0; column < bones.size(); ++column) {
+    const std::string label = "_" + (column < table.names.size() ? table.names[column] : bones.size() == 1 ? path.stem().string() : "");
+    for (int bone = 0; bone < trial.bone_count(); ++bone) {
+      const std::string& name = trial.bones[bone].name;
+      if (label.ends_with("_" + name) && (bones[column] < 0 || name.size() > trial.bones[bones[column]].name.size())) bones[column] = bone;
+    }
+  }
+  if (std::ranges::max(bones) >= 0) return bones;
+  if (bones.size() != trial.bones.size()) {
+    throw FileError(path, fmt::format("holds {} of the trial's {} bones and does not say which; name it like {}", bones.size(), trial.bones.size(), TrackingPath({}, trial, 0).string()));
+  }
+  std::iota(bones.begin(), bones.end(), 0);
+  return bones;
+}
+
 PoseSeries ReadBonePoses(const std::filesystem::path& folder, const Trial& trial, int bone,
                          const TrackingFormat& format, std::vector<std::string>* warnings) {
   const std::filesystem::path path = TrackingPath(folder, trial, bone);
@@ -57,6 +75,15 @@ PoseSeries ReadBonePoses(const std::filesystem::path& folder, const Trial& trial
 std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, const Trial& trial,
                                        const TrackingFormat& format, std::vector<std::string>* warnings) {
   std::vector<PoseSeries> poses;
+  if (std::filesystem::is_regular_file(folder)) {
+    const TrackingTable table = ReadTracking(folder, format);
+    const std::vector<int> bones = BonesOfColumns(table, folder, trial);
+    poses.assign(trial.bones.size(), PoseSeries(trial.frame_count));
+    for (size_t column = 0; column < bones.size(); ++column) {
+      if (bones[column] >= 0) poses[bones[column]] = ColumnForBone({{table.bones[column]}}, folder, trial, bones[column], warnings);
+    }
+    return poses;
+  }
   bool found = false;
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
     poses.push_back(ReadBonePoses(folder, trial, bone, format, warnings));

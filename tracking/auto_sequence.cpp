@@ -49,7 +49,7 @@ class Follower {
   // One lucky frame does not vouch for the next.
   bool ClearRun(int task, int step, int direction) const {
     const Entry* before = ledger_.Posed(task, step - 2 * direction);
-    return before != nullptr ? before->recognised : !ledger_.At(task, step - direction)->marginal;
+    return before != nullptr ? before->recognised : ledger_.At(task, step - direction)->likeness == Likeness::kClear;
   }
 
   Lead LeadAt(int task, int step, int direction) {
@@ -182,35 +182,34 @@ class Follower {
     if (!tasks.empty()) ledger_.MeasureGaps(step);
   }
 
-  // A wrong pose or volume passes the tests now and then, but not frame after frame.
-  double PoorShare(int task, int step) const {
-    constexpr int kReach = 4;
+  // A wrong volume scrapes through the tests now and then, but fails often and is hardly ever clear.
+  bool LooksLikeAnotherBone(int task) const {
     int posed = 0;
     int poor = 0;
-    for (int other = step - kReach; other <= step + kReach; ++other) {
-      const Entry* entry = ledger_.Posed(task, other);
-      posed += entry != nullptr ? 1 : 0;
-      poor += entry != nullptr && !entry->recognised ? 1 : 0;
+    int clear = 0;
+    for (int step = 0; step < ledger_.step_count(); ++step) {
+      const Entry* entry = ledger_.Posed(task, step);
+      if (entry == nullptr) continue;
+      ++posed;
+      poor += entry->likeness == Likeness::kPoor ? 1 : 0;
+      clear += entry->likeness == Likeness::kClear ? 1 : 0;
     }
-    return static_cast<double>(poor) / posed;
+    return 4 * poor > posed && 8 * clear < poor;
   }
 
   void Conclude(int task) {
     const auto recognised = [&](int step) { return ledger_.At(task, step) != nullptr && ledger_.At(task, step)->recognised; };
     const auto scored = [&](int step) { return ledger_.At(task, step) != nullptr && !ledger_.At(task, step)->fit.camera_costs.empty(); };
+    const bool suspect = LooksLikeAnotherBone(task);
     for (int step = 0; step < ledger_.step_count(); ++step) {
-      const Entry* entry = ledger_.At(task, step);
-      if (entry == nullptr) {
-        ledger_.Record(task, step, {{.fit = {.note = seeds_[task] ? seeds_[task]->found.note : "no starting pose"}}});
-      } else if (entry->located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) && !recognised(step + 1)) {
-        Entry doubted = *entry;
-        doubted.chain_doubt = "found here, but not in the frames next to it";
-        ledger_.Record(task, step, doubted);
-      } else if (entry->fit.status == FitStatus::kOk && PoorShare(task, step) > (entry->marginal ? 0.5 : 0.7)) {
-        Entry doubted = *entry;
-        doubted.chain_doubt = "a match among poor ones";
-        ledger_.Record(task, step, doubted);
+      if (ledger_.At(task, step) == nullptr) ledger_.Record(task, step, {{.fit = {.note = seeds_[task] ? seeds_[task]->found.note : "no starting pose"}}});
+      Entry entry = *ledger_.At(task, step);
+      if (entry.fit.status != FitStatus::kOk) continue;
+      if (suspect) entry.chain_doubt = "the match is poor in much of the trial; check the volume and the calibration";
+      if (entry.located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) && !recognised(step + 1)) {
+        entry.chain_doubt = "found here, but not in the frames next to it";
       }
+      if (!entry.chain_doubt.empty()) ledger_.Record(task, step, entry);
     }
   }
 

@@ -6,15 +6,13 @@
 #include <vector>
 
 #include "core/filters.h"
+#include "core/fit.h"
 #include "core/trial.h"
 #include "gpu/devices.h"
 
 namespace bonetrack {
 
 enum class CostKind { kGradient, kNcc, kSad };
-
-// What a camera that does not see the bone reports.
-constexpr double kUnseenCost = 9999;
 
 struct CostSettings {
   CostKind kind = CostKind::kGradient;

@@ -1,7 +1,5 @@
 #include "tracking/given_pose.h"
 
-#include <fmt/core.h>
-
 #include "tracking/classic_search.h"
 
 namespace bonetrack {
@@ -11,10 +9,7 @@ Outcome JudgeGivenPose(Engine& engine, const CostSettings& cost, int frame, cons
   const Lead lead = {given.bone, {given.lab_from_bone}};
   Outcome outcome = FitFrame(engine.scene(), frame, {&lead, 1}, settings, stop).front();
   Fit& fit = outcome.fit;
-  if (Disagree(engine.scene(), given.bone, outcome.pose, given.lab_from_bone)) {
-    const PoseError error = Difference(outcome.pose, given.lab_from_bone, engine.scene().Shape(given.bone).points);
-    Doubt(fit, fmt::format("the default tracker's fit is {:.2g} units and {:.2g} degrees away", error.distance, error.degrees));
-  }
+  if (Disagree(engine.scene(), given.bone, outcome.pose, given.lab_from_bone)) Doubt(fit, "the default tracker finds a better fit nearby");
   outcome.pose = given.lab_from_bone;
   outcome.followed = true;
   fit.camera_costs = engine.Score(frame, given.bone, {&given.lab_from_bone, 1}, cost).front();

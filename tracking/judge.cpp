@@ -5,7 +5,6 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
-#include "tracking/engine.h"
 #include "tracking/tune.h"
 
 namespace bonetrack {
@@ -66,6 +65,7 @@ void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
   constexpr double kFairEvenness = 0.66;
   constexpr double kClearEvenness = 0.88;
   bool clear = implant;
+  bool all_clear = true;
   for (size_t camera = 0; camera < evidence.among.cameras.size(); ++camera) {
     const CameraMatch& middle = evidence.among.cameras[camera];
     const CameraMatch& fine = evidence.fitted.match.cameras[camera];
@@ -73,9 +73,10 @@ void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
     const bool alike = implant ? middle.cost < kFairImplantCost : std::min(middle.cost, fine.cost) < kFairCost && fine.evenness > kFairEvenness;
     if (!alike || middle.strain > kFairStrain) Doubt(outcome.fit, fmt::format("poor match in camera {}", camera + 1));
     clear = clear || fine.evenness > kClearEvenness;
-    outcome.marginal = outcome.marginal || (!implant && fine.evenness < kClearEvenness);
+    all_clear = all_clear && (implant || fine.evenness > kClearEvenness);
   }
   if (!clear) Doubt(outcome.fit, "no camera shows the bone clearly");
+  if (outcome.fit.status == FitStatus::kOk) outcome.likeness = all_clear ? Likeness::kClear : Likeness::kFair;
 }
 
 }  // namespace

@@ -16,13 +16,15 @@ struct Evidence {
   std::optional<double> rival_lead;  // by how much the best other minimum ranks worse
 };
 
+enum class Likeness { kPoor, kFair, kClear };
+
 struct Outcome {
   Fit fit;
   Pose pose = Pose::Identity();  // where the search ended, whatever the status
   double rank = 1;               // of `among`
   double coarse_rank = 1;
   bool recognised = false;  // the radiographs show this bone here, though perhaps not precisely
-  bool marginal = false;    // though not clearly in every camera
+  Likeness likeness = Likeness::kPoor;  // in the worst camera
   bool rivalled = false;    // another pose fits about as well
   bool followed = true;     // this is where the lead's first start led
 };

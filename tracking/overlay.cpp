@@ -52,4 +52,9 @@ FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_p
   return sum;
 }
 
+OverlayDrawer ReportOverlays(Engine& engine) {
+  constexpr int kSide = 640;
+  return [&engine](int frame, int camera, const std::map<int, Pose>& poses) { return DrawOverlay(engine, frame, camera, poses, kSide); };
+}
+
 }  // namespace bonetrack

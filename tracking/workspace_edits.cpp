@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/trial_layout.h"
+#include "tracking/saved_tracks.h"
 #include "tracking/workspace.h"
 
 namespace bonetrack {
@@ -29,14 +30,7 @@ const std::map<int, Fit>& Workspace::fits(int bone) const {
   return sets()[active_set()].bones[bone]->fits;
 }
 
-std::vector<Fit> Workspace::Report() const {
-  std::vector<Fit> all;
-  for (int bone = 0; bone < bone_count(); ++bone) {
-    for (const auto& [frame, fit] : fits(bone)) all.push_back(fit);
-  }
-  SortFits(all);
-  return all;
-}
+std::vector<Fit> Workspace::Report() const { return TracksOf(trial(), document_).fits; }
 
 Pose Workspace::PoseAt(int bone, int frame) const {
   CheckFrame(frame);

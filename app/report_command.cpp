@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include "anatomy/report.h"
+#include "app/options.h"
+#include "core/error.h"
+#include "io/files.h"
+#include "tracking/overlay.h"
+
+namespace bonetrack {
+namespace {
+
+struct ReportOptions {
+  std::filesystem::path trial, poses, out;
+  TrackingFormat format;
+  std::string reference;
+  ReportContent content;
+};
+
+void RunReport(const ReportOptions& options, Context& context) {
+  const auto trial = OpenTrial(options.trial, context);
+  SavedTracks tracks = OpenTracks(options.poses, trial, options.format, context);
+  ReportContent content = options.content;
+  content.poses = std::move(tracks.poses);
+  content.fits = std::move(tracks.fits);
+  content.run = tracks.run;
+  if (!options.reference.empty()) content.reference_bone = trial->BoneIndex(options.reference);
+  std::optional<Engine> engine;
+  try {
+    if (content.worst_frame_count > 0) content.draw_overlay = ReportOverlays(engine.emplace(OpenChosenDevice(context), trial));
+  } catch (const DeviceError& error) {
+    context.Warn(fmt::format("the page has no overlays: {}", error.what()));
+  }
+  WriteAtomically(options.out, ReportHtml(*trial, content));
+  context.json ? PrintJson({{"file", options.out.string()}}) : fmt::print("{}\n", options.out.string());
+}
+
+}  // namespace
+
+void AddReportCommand(CLI::App& app, Context& context) {
+  auto [command, options] = AddCommand(app, context, "report", "Write one HTML page about a tracked trial", "  bonetrack report trial.cfg --poses results --out trial.html", RunReport);
+  AddTrial(command, options.trial)->required();
+  AddPoses(command, options.poses, options.format);
+  AddPath(command, "--out", options.out, "The page")->required();
+  command.add_option("--reference", options.reference, "The bone against which joint angles are shown (default: the first)");
+  command.add_option("--worst", options.content.worst_frame_count, "How many frames to show as overlays")->check(CLI::Range(0, 100))->capture_default_str();
+  AddLengthUnit(command, options.content.length_unit);
+}
+
+}  // namespace bonetrack
