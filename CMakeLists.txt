@@ -8,11 +8,14 @@ include(cmake/Targets.cmake)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 
 # Each folder uses only those above it.
-foreach(folder core io gpu anatomy tracking socket_server ui app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt AND (BONETRACK_GUI OR NOT folder STREQUAL "ui"))
-    add_subdirectory(${folder})
-  endif()
+foreach(folder core io gpu anatomy tracking socket_server)
+  add_subdirectory(${folder})
 endforeach()
+if(BONETRACK_GUI)
+  add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(BONETRACK_TESTS)
   enable_testing()

@@ -26,6 +26,7 @@ struct AxesChoice {
   // first pose does so, or three points in Slicer's .mrk.json, which names its own space.
   std::variant<std::monostate, Landmarks, std::filesystem::path> source;
   Space space = Space::kBone;
+  bool operator==(const AxesChoice&) const = default;
 };
 
 struct JointAxes {

@@ -9,6 +9,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Eigen, Qt and JSON headers compile slowly, so several files are compiled as one. Names in anonymous namespaces
+# must therefore differ within a folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files as one")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "How many; 0 for a whole folder")
+
 option(BONETRACK_WERROR "Treat warnings as errors" ON)
 
 find_program(CCACHE ccache)

@@ -26,6 +26,7 @@ std::map<int, Pose> PosesInFrame(std::span<const PoseSeries> bones, int frame);
 
 // x, y, z, yaw, pitch, roll in degrees, with rotation Rz(yaw) * Ry(pitch) * Rx(roll).
 using SixNumbers = std::array<double, 6>;
+constexpr std::array<const char*, 6> kFreedomNames = {"x", "y", "z", "yaw", "pitch", "roll"};
 
 constexpr double Radians(double degrees) { return degrees * std::numbers::pi / 180; }
 constexpr double Degrees(double radians) { return radians * 180 / std::numbers::pi; }

@@ -45,18 +45,18 @@ std::optional<fs::path> Descend(fs::path folder, std::span<const fs::path> names
 }
 
 // For a trial from another computer: the longest ending of the path that exists beside the trial.
-fs::path FindNamedFile(const fs::path& named, int line, Trial& trial) {
+fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial, std::vector<std::string>* warnings) {
   if (IsThere(named)) return named;
   const fs::path relative = named.relative_path();
   const std::vector<fs::path> names(relative.begin(), relative.end());
   for (size_t first = 0; first < names.size(); ++first) {
-    if (const auto found = Descend(trial.path.parent_path(), std::span(names).subspan(first))) {
-      trial.warnings.push_back(fmt::format("{}:{}: the path does not exist here; using {} beside the trial",
-                                           trial.path.string(), line, found->string()));
+    if (const auto found = Descend(trial.parent_path(), std::span(names).subspan(first))) {
+      if (warnings != nullptr) warnings->push_back(fmt::format("{}:{}: the path does not exist here; using {} beside the trial",
+                                           trial.string(), line, found->string()));
       return *found;
     }
   }
-  throw FileError(trial.path, line, fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
+  throw FileError(trial, line, fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
 }
 
 Bone LoadBone(const BoneDescription& description) {
@@ -122,9 +122,7 @@ void LoadBones(const TrialDescription& description, Trial& trial) {
 
 Trial LoadTrial(const fs::path& path) {
   Trial trial = {.path = path, .name = path.stem().string()};
-  const TrialDescription description = ParseTrialDescription(
-      ReadTextFile(path), path, &trial.warnings,
-      [&trial](const fs::path& named, int line) { return FindNamedFile(named, line, trial); });
+  const TrialDescription description = ReadTrialDescription(path, &trial.warnings);
   trial.render_width = description.render_width;
   trial.render_height = description.render_height;
   trial.simplex_steps = description.simplex_steps;
@@ -132,6 +130,10 @@ Trial LoadTrial(const fs::path& path) {
   LoadBones(description, trial);
   for (const std::string& mistake : LikelyMistakes(description, trial)) trial.warnings.push_back(path.string() + ": " + mistake);
   return trial;
+}
+
+TrialDescription ReadTrialDescription(const fs::path& path, std::vector<std::string>* warnings) {
+  return ParseTrialDescription(ReadTextFile(path), path, warnings, [&](const fs::path& named, int line) { return FindNamedFile(named, line, path, warnings); });
 }
 
 }  // namespace bonetrack

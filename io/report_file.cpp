@@ -12,7 +12,7 @@
 
 namespace bonetrack {
 
-void WriteReport(const std::filesystem::path& path, const Trial& trial, std::span<const Fit> fits) {
+std::string FormatReport(const Trial& trial, std::span<const Fit> fits) {
   std::string text = "frame,bone,status,cost";
   for (int camera = 1; camera <= trial.camera_count(); ++camera) text += fmt::format(",camera{}", camera);
   text += ",uncertainty_length,uncertainty_deg,closest_distance,note\n";
@@ -25,8 +25,10 @@ void WriteReport(const std::filesystem::path& path, const Trial& trial, std::spa
     text += fmt::format(",{},{},{},{}\n", CsvNumber(fit.uncertainty_length), CsvNumber(fit.uncertainty_degrees),
                         CsvNumber(fit.closest_distance), CsvText(fit.note));
   }
-  WriteAtomically(path, text);
+  return text;
 }
+
+void WriteReport(const std::filesystem::path& path, const Trial& trial, std::span<const Fit> fits) { WriteAtomically(path, FormatReport(trial, fits)); }
 
 std::vector<Fit> ParseReport(std::string_view text, const std::filesystem::path& path, const Trial& trial) {
   std::map<std::string, size_t> columns;

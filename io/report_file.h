@@ -12,6 +12,7 @@
 namespace bonetrack {
 
 // The CSV table of fits, one row each in the order given. It holds no poses.
+std::string FormatReport(const Trial& trial, std::span<const Fit> fits);
 void WriteReport(const std::filesystem::path& path, const Trial& trial, std::span<const Fit> fits);
 
 // Fits without poses. Rows for bones or frames that the trial lacks are left out.

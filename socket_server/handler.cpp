@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/filter_file.h"
-#include "io/image_file.h"
-#include "tracking/overlay.h"
+#include "tracking/exports.h"
 
 namespace bonetrack::rpc {
 namespace {
@@ -98,11 +97,7 @@ class Call {
     const int bone = workspace_.bone();
     const int frame = workspace_.frame();
     return Compute([bone, frame, pose = workspace_.PoseAt(bone, frame), filters = workspace_.document().filters](Engine& engine, const std::stop_token&) {
-      const Trial& trial = engine.trial();
-      for (int camera = 0; camera < trial.camera_count(); ++camera) {
-        const std::string name = fmt::format("{}_{}_frame{:04}_camera{}_drr.tif", trial.name, trial.bones[bone].name, frame, camera + 1);
-        WriteFloatTiff(trial.path.parent_path() / name, DrawDrr(engine, camera, {{bone, pose}}, filters[camera].renderer));
-      }
+      WriteDrrs(engine, engine.trial().path.parent_path(), engine.trial().bones[bone].name + "_", frame, {{bone, pose}}, filters);
       return Done();
     });
   }
@@ -125,7 +120,7 @@ class Call {
     tracking.bones = workspace_.Request(request.bone).bones;
     tracking.first_frame = tracking.last_frame = frame;
     tracking.guess = Guess::kCurrent;
-    tracking.search_widely = service_->options.auto_method;
+    tracking.search_widely = tracking.locate = service_->options.auto_method;
     if (!tracking.search_widely || !workspace_.curve(request.bone).empty()) tracking.bones.front().starts[frame] = GuessFor(request, frame);
     Validate(tracking, workspace_.trial());
     workspace_.SetBone(request.bone);

@@ -108,7 +108,7 @@ class Follower {
   void LocateIfLost(int task, int step) {
     constexpr int kLongestWait = 32;
     const Entry* entry = ledger_.At(task, step);
-    if (entry == nullptr || entry->recognised || ledger_.Locked(task, step) || !request_.search_widely) return;
+    if (entry == nullptr || entry->recognised || ledger_.Locked(task, step) || !request_.locate) return;
     const int misses = chains_[task].misses;
     const bool due = misses == 0 || misses == 3 || misses == 10 || misses % kLongestWait == 0 || step + 1 == ledger_.step_count();
     if (!due) return;

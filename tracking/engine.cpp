@@ -2,6 +2,7 @@
 
 #include "tracking/classic_cost.h"
 #include "tracking/gradient_cost.h"
+#include "tracking/gradient_picture.h"
 
 namespace bonetrack {
 
@@ -45,6 +46,8 @@ std::vector<std::vector<double>> Engine::Score(int frame, int bone, std::span<co
 }
 
 Comparison Engine::Compare(int frame, int bone, const Pose& pose, int camera, const CostSettings& settings) {
+  trial().CheckFrame(frame);
+  if (settings.kind == CostKind::kGradient) return CompareGradients(*scene_, frame, {bone, pose}, camera);
   return classic_->Compare(frame, bone, pose, camera, settings);
 }
 

@@ -32,7 +32,7 @@ std::vector<int> StepsToSearch(Engine& engine, Ledger& ledger) {
 
 std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger, const std::stop_token& stop) {
   std::vector<std::optional<Seed>> seeds(request.bones.size());
-  if (!request.search_widely || std::ranges::all_of(request.bones, HasStart)) return seeds;
+  if (!request.locate || std::ranges::all_of(request.bones, HasStart)) return seeds;
   std::vector<int> order(request.bones.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](int task) { return engine.scene().Shape(request.bones[task].bone).size; });

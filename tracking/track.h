@@ -50,8 +50,9 @@ struct TrackRequest {
   Guess guess = Guess::kCurrent;
   SwarmSettings swarm;
   int repeats = 1;  // of a classic search, in each frame
-  // Off for snapping: the result is the best fit near the start, however poor.
+  // Without this, the default tracker keeps to the fit nearest each start, however poor.
   bool search_widely = true;
+  bool locate = true;  // search the whole field for a bone that has no start, or is lost
   bool contact = false;  // keep bones from passing through each other
   std::map<int, PoseSeries> obstacles;  // for that: the poses of bones that are not being tracked
   uint64_t seed = 0;

@@ -105,7 +105,7 @@ std::optional<DeviceInfo> Worker::device_info() const {
 
 void Worker::OpenDevice(std::optional<DeviceOptions> options, JobDone done) {
   RunOnHost(
-      [this, options = std::move(options)] {
+      [this, options = std::move(options)](const std::stop_token&) {
         if (options) {
           options_ = *options;
           DropDevice();
@@ -121,13 +121,13 @@ std::stop_source Worker::Run(EngineWork work, JobDone done) {
   return Submit({[this, trial, work = std::move(work)](const std::stop_token& stop) { work(EngineFor(trial), stop); }, std::move(done), trial});
 }
 
-std::stop_source Worker::RunOnHost(std::function<void()> work, JobDone done) {
-  return Submit({[work = std::move(work)](const std::stop_token&) { work(); }, std::move(done)});
+std::stop_source Worker::RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done) {
+  return Submit({std::move(work), std::move(done)});
 }
 
 std::stop_source Worker::OpenTrial(const std::filesystem::path& path, JobDone done) {
   const auto loaded = std::make_shared<LoadedTrial>();
-  return RunOnHost([loaded, path] { *loaded = LoadTrialAndWork(path); },
+  return RunOnHost([loaded, path](const std::stop_token&) { *loaded = LoadTrialAndWork(path); },
                    [this, loaded, done = std::move(done)](const JobError& error) {
                      if (!error) workspace_.Open(std::move(*loaded));
                      if (done) done(error);

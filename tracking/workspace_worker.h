@@ -42,7 +42,7 @@ class Worker {
   // trial is opened meanwhile, the job is stopped and ends with an error.
   std::stop_source Run(EngineWork work, JobDone done);
   // Work that needs no device.
-  std::stop_source RunOnHost(std::function<void()> work, JobDone done);
+  std::stop_source RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done);
 
   // Loads in the background, then opens. Jobs on the trial that is open are stopped once the load succeeds.
   std::stop_source OpenTrial(const std::filesystem::path& path, JobDone done);

@@ -1,0 +1,43 @@
+#include "ui/redraw_bench.h"
+
+#include <QtWidgets>
+
+#include "core/stopwatch.h"
+
+namespace bonetrack {
+
+double MeasureRedraws(MainWindow& window, Session& session, double seconds) {
+  while (window.panes().empty() || window.panes().back()->pictures_drawn() == 0) {
+    if (!session.display.problem().empty()) throw Error(session.display.problem());
+    if (!session.worker.busy() && !session.workspace.has_trial()) throw Error("The trial did not open; `bonetrack info` says why.");
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  }
+  std::ranges::for_each(window.panes(), &CameraPane::ZoomToBones);
+  CameraPane& pane = *window.panes().front();
+  const int bone = session.workspace.bone();
+  const QPointF grip = ToPoint(pane.View().Project(session.ShownPose(bone) * session.workspace.pivot(bone).translation()));
+  const auto send = [&](QEvent::Type type, const QPointF& place) {
+    QMouseEvent event(type, place, pane.mapToGlobal(place), Qt::LeftButton, Qt::LeftButton, Qt::NoModifier);
+    QCoreApplication::sendEvent(&pane, &event);
+  };
+  const auto await_redraw = [&] {
+    for (const int before = window.panes().back()->pictures_drawn(); window.panes().back()->pictures_drawn() == before && session.display.viewer() != nullptr;) {
+      QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+  };
+  send(QEvent::MouseButtonPress, grip);
+  const Stopwatch clock;
+  int redraws = 0;
+  for (; clock.Seconds() < seconds; ++redraws) {
+    send(QEvent::MouseMove, grip + 30 * QPointF(std::cos(0.1 * redraws), std::sin(0.1 * redraws)));
+    session.Changed();
+    await_redraw();
+  }
+  const double rate = redraws / clock.Seconds();
+  send(QEvent::MouseButtonRelease, grip);
+  session.workspace.Undo();
+  await_redraw();
+  return rate;
+}
+
+}  // namespace bonetrack

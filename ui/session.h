@@ -1,0 +1,127 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+#include <QTimer>
+#include <functional>
+
+#include "anatomy/distance_field.h"
+#include "anatomy/kinematics.h"
+#include "core/key_edits.h"
+#include "tracking/workspace_worker.h"
+#include "ui/display.h"
+#include "ui/views/manipulator.h"
+
+namespace bonetrack {
+
+// In QSettings.
+constexpr const char* kDeviceKey = "device/name";
+constexpr const char* kShareKey = "device/share";
+
+enum class OverlayMode { kOutlines, kClassic, kCost };
+
+// How the work is shown and edited. None of it is saved with the trial.
+struct ViewState {
+  OverlayMode overlay = OverlayMode::kOutlines;
+  Tool tool = Tool::kTranslate;
+  bool move_pivot = false;
+  bool keep_other_view = false;
+  bool thick_lines = false;
+  bool colour_by_distance = false;
+  double handle_pixels = 70;
+  int pane_rows = 1;
+  int frames_per_second = 10;
+  int freedom = 0;  // the one that the arrow keys nudge
+  double nudge = 1;
+  std::array<bool, 6> curves = {true, true, true, true, true, true};
+  TrackRequest tracking;  // the settings last confirmed
+  CopiedKeys clipboard;
+
+  // These start afresh with each trial.
+  struct PerTrial {
+    std::vector<bool> show_drr;  // per camera
+    std::vector<bool> show_radiograph;
+    int first_frame = 0;  // of the timeline
+    int last_frame = 0;
+    FrameSet selection;  // keys of the current bone
+    std::optional<int> compared_set;  // its id
+    std::optional<std::vector<std::optional<Vec2>>> clicks;  // while the user points at the bone
+    int reference_bone = 0;  // of the joint
+    std::optional<int> moving_bone;  // the current one unless chosen
+    KinematicsOptions joint;
+    std::array<AxesChoice, 2> axes;  // the reference's and the moving bone's
+  } trial;
+};
+
+struct Notice {
+  enum class Kind { kInfo, kWarning, kError };
+  struct Choice {
+    QString text;
+    std::function<void()> act;
+    bool closes = true;
+  };
+
+  Kind kind = Kind::kInfo;
+  QString text;
+  std::vector<Choice> choices;
+  QString topic;  // it replaces an earlier notice on this topic; without text, it only removes that
+  std::function<void()> on_close;
+};
+
+// What all the window's parts share.
+class Session : public QObject {
+ public:
+  Session(const std::string& device, bool try_sharing);
+  ~Session() override;
+
+  // `refresh` is called soon after anything changes, for as long as `owner` lives and a trial is open.
+  void Watch(QObject* owner, std::function<void()> refresh);
+  void Changed();
+  // Counts the changes to what the panes show.
+  uint64_t revision() const { return revision_; }
+
+  // Shows what `action` throws, and refreshes.
+  void Try(const std::function<void()>& action);
+  void Log(const QString& message);
+  void Show(Notice notice);
+  void ShowError(const std::string& message);
+  // For a worker's job: shows its error, else calls `then`.
+  JobDone Then(std::function<void()> then);
+
+  void ChooseDevice(const std::string& choice, bool try_sharing);
+  // The bones' surfaces and distance fields; empty while they are being made.
+  const std::vector<std::shared_ptr<const DistanceField>>& Fields();
+
+  // Where a bone is drawn: one without keys waits in the middle of the field.
+  Pose ShownPose(int bone) const;
+  const TrackingSet* ComparedSet() const;
+  // The reference bone and the moving one. Throws Error with only one bone.
+  std::pair<int, int> Joint() const;
+  QString StatusText(int bone, int frame) const;
+
+  void LoadPreferences();
+  void SavePreferences() const;
+
+  Workspace workspace;
+  Worker worker;
+  Display display;
+  ViewState view;
+  Worker::Activity activity;
+  std::function<void(const QString&)> on_log;
+  std::function<void(Notice)> on_notice;
+  std::function<void()> on_refresh;  // also without a trial
+
+ private:
+  void TrialChanged();
+  void Refresh();
+
+  QTimer refresh_;
+  uint64_t revision_ = 0;
+  std::vector<std::pair<QPointer<QObject>, std::function<void()>>> watchers_;
+  std::vector<Pose> resting_poses_;
+  std::vector<std::shared_ptr<const DistanceField>> fields_;
+  bool fields_wanted_ = false;
+  Background background_;
+};
+
+}  // namespace bonetrack

@@ -1,0 +1,167 @@
+#include "ui/views/camera_pane.h"
+
+#include <QOpenGLFunctions>
+#include <QOpenGLTextureBlitter>
+#include <QPainter>
+
+#include "tracking/setting_names.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+namespace bonetrack {
+namespace {
+
+QImage ComparisonImage(const Comparison& comparison) {
+  QImage image(comparison.drr.width, comparison.drr.height, QImage::Format_RGB32);
+  const auto byte = [](float value) { return static_cast<int>(255 * std::min(value, 1.0F)); };
+  for (int y = 0; y < image.height(); ++y) {
+    auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
+    for (int x = 0; x < image.width(); ++x) {
+      const float drr = comparison.drr(x, y);
+      const float radiograph = comparison.radiograph(x, y);
+      row[x] = qRgb(byte(drr), byte((drr + radiograph) / 2), byte(radiograph));
+    }
+  }
+  return image;
+}
+
+}  // namespace
+
+CameraPane::CameraPane(Session& session, int camera)
+    : ViewPane(session, session.display.has_gl()), trial_(session.workspace.shared_trial()), index_(camera), camera_(trial_->cameras[camera]) {
+  setObjectName(QString("camera%1").arg(camera + 1));
+  CameraPane::ResetView();
+}
+
+CameraPane::~CameraPane() = default;
+
+double CameraPane::Scale() const { return zoom_ * std::min(1.0 * width() / camera_.width, 1.0 * height() / camera_.height); }
+Vec2 CameraPane::ToRadiograph(const Vec2& pixel) const { return centre_ + (pixel - Vec2(width(), height()) / 2) / Scale(); }
+Vec2 CameraPane::FromRadiograph(const Vec2& pixel) const { return (pixel - centre_) * Scale() + Vec2(width(), height()) / 2; }
+
+Camera CameraPane::View() const { return camera_.Regridded(ToRadiograph({-0.5, -0.5}), ToRadiograph({width() - 0.5, height() - 0.5}), width(), height()); }
+
+void CameraPane::ResetView() {
+  zoom_ = 1;
+  centre_ = Vec2(camera_.width - 1, camera_.height - 1) / 2;
+}
+
+void CameraPane::ZoomToBones() {
+  Eigen::AlignedBox2d box;
+  for (const ShownBone& shown : ShownBones()) {
+    for (const Vec3& point : trial_->bones[shown.bone].volume.OccupiedPoints(300)) {
+      if (camera_.Sees(shown.lab_from_bone * point)) box.extend(camera_.Project(shown.lab_from_bone * point));
+    }
+  }
+  ResetView();
+  if (!box.isEmpty()) {
+    centre_ = box.center();
+    zoom_ = std::clamp(0.85 * std::min(width() / box.sizes().x(), height() / box.sizes().y()) / Scale(), 1.0, 20.0);
+  }
+  Redraw();
+}
+
+void CameraPane::Navigate(Qt::MouseButton, const Vec2& move) { centre_ = (centre_ - move / Scale()).cwiseMax(0).cwiseMin(Vec2(camera_.width, camera_.height)); }
+
+void CameraPane::Zoom(double factor, const Vec2& about) {
+  const Vec2 held = ToRadiograph(about);
+  zoom_ = std::clamp(zoom_ * factor, 1.0, 100.0);
+  centre_ += held - ToRadiograph(about);
+  if (zoom_ == 1) ResetView();
+}
+
+bool CameraPane::Press(const Vec2& pixel) {
+  auto& clicks = session_.view.trial.clicks;
+  if (!clicks) return false;
+  clicks->at(index_) = ToRadiograph(pixel);
+  session_.Changed();
+  return true;
+}
+
+std::optional<Vec3> CameraPane::Guide() const {
+  if (!session_.view.keep_other_view || trial_->camera_count() < 2) return std::nullopt;
+  return trial_->cameras[index_ == 0 ? 1 : 0].Source();
+}
+
+std::vector<ShownBone> CameraPane::ShownBones() const {
+  const Workspace& workspace = session_.workspace;
+  const TrackingSet* compared = session_.view.overlay == OverlayMode::kOutlines ? session_.ComparedSet() : nullptr;
+  std::vector<ShownBone> bones;
+  for (int bone = 0; bone < trial_->bone_count() && session_.view.trial.show_drr[index_]; ++bone) {
+    if (!workspace.visible(bone)) continue;
+    if (compared != nullptr && !compared->bones[bone]->curve.empty()) bones.push_back({bone, compared->bones[bone]->curve.At(workspace.frame()), true});
+    if (!workspace.curve(bone).empty() || bone == workspace.bone()) bones.push_back({bone, session_.ShownPose(bone)});
+  }
+  return bones;
+}
+
+void CameraPane::Render(Viewer& viewer) {
+  const Workspace& workspace = session_.workspace;
+  const ViewState& state = session_.view;
+  const Pose pose = session_.ShownPose(workspace.bone());
+  const CostSettings cost = workspace.Cost(state.tracking.cost.kind);
+  caption_ = QString("Camera %1").arg(index_ + 1);
+  shown_ = {};
+  problem_.clear();
+  ++pictures_drawn_;
+  viewer.ReadAhead(workspace.frame());
+  if (state.overlay == OverlayMode::kCost) {
+    shown_.image = ComparisonImage(viewer.engine().Compare(workspace.frame(), workspace.bone(), pose, index_, cost));
+    place_ = QRectF(ToPoint(FromRadiograph({-0.5, -0.5})), ToPoint(FromRadiograph({camera_.width - 0.5, camera_.height - 0.5})));
+  } else {
+    const QSize pixels = size() * devicePixelRatioF();
+    const Camera view = camera_.Regridded(ToRadiograph({0, 0}), ToRadiograph({width(), height()}), pixels.width(), pixels.height());
+    const PictureStyle style = {.outlines = state.overlay == OverlayMode::kOutlines,
+                                .line_reach = qRound(devicePixelRatioF() * (state.thick_lines ? 2 : 1)),
+                                .radiograph = state.trial.show_radiograph[index_],
+                                .filters = workspace.filters(index_)};
+    shown_ = session_.display.Show(index_, viewer.Draw(workspace.frame(), index_, view, ShownBones(), style, problem_), view.width, view.height);
+    place_ = rect();
+  }
+  try {
+    const double value = viewer.CostAt(workspace.frame(), workspace.bone(), pose, cost)[index_];
+    const QString name = cost.kind == CostKind::kGradient ? "cost" : Text(kCostNames.at(static_cast<int>(cost.kind))).toUpper();
+    caption_ += QString("   %1: %2").arg(Text(trial_->bones[workspace.bone()].name), value == kUnseenCost ? "not seen" : QString("%1 %2").arg(name).arg(value, 0, 'f', 3));
+  } catch (const FileError&) {
+    caption_ += "   no cost: a radiograph is unreadable";
+  }
+}
+
+void CameraPane::Blit(QPainter& painter) {
+  painter.beginNativePainting();
+  if (!blitter_) {
+    blitter_ = std::make_unique<QOpenGLTextureBlitter>();
+    blitter_->create();
+  }
+  QOpenGLContext::currentContext()->functions()->glDisable(GL_BLEND);
+  blitter_->bind();
+  blitter_->blit(shown_.texture, QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
+  blitter_->release();
+  painter.endNativePainting();
+}
+
+void CameraPane::PaintPicture(QPainter& painter) {
+  if (trial_ != session_.workspace.shared_trial()) return;  // this pane is about to be replaced
+  Viewer* viewer = session_.display.viewer();
+  if (viewer == nullptr) return PaintMessage(painter, session_.display.problem().empty() ? "Preparing the device…" : "Nothing can be drawn: " + Text(session_.display.problem()));
+  const std::tuple state(session_.revision(), zoom_, centre_, size());
+  if (rendered_ != state) {
+    rendered_.reset();
+    Render(*viewer);
+    rendered_ = state;
+  }
+  if (shown_.texture != 0) {
+    Blit(painter);
+  } else {
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, session_.view.overlay == OverlayMode::kCost);
+    painter.drawImage(place_, shown_.image);
+  }
+  if (!problem_.empty()) PaintMessage(painter, Text(problem_));
+  PaintCaption(painter, caption_);
+  if (const auto& clicks = session_.view.trial.clicks; clicks && clicks->at(index_)) {
+    painter.setPen(QPen(QColor(theme::kGrabbed), 2));
+    painter.drawEllipse(ToPoint(FromRadiograph(*clicks->at(index_))), 7, 7);
+  }
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QImage>
+#include <memory>
+
+#include "core/mesh.h"
+#include "core/palette.h"
+#include "core/trial.h"
+
+namespace bonetrack {
+
+// Sources, detectors and bone surfaces, rendered by VTK in an OpenGL context of its own.
+class WorldScene {
+ public:
+  // Throws Error without OpenGL 3.2.
+  explicit WorldScene(const Trial& trial);
+  ~WorldScene();
+
+  void SetRadiograph(int camera, const Radiograph& image);
+  void SetSurface(int bone, const Mesh& mesh);
+  // With `distances`, one for each vertex, the surface is coloured by them, from 0 to `far`.
+  void Place(int bone, const std::optional<Pose>& lab_from_bone, std::span<const float> distances, double far);
+  QImage Render(const Camera& view);
+
+  // Red for touching, blue for `far`.
+  static Rgb DistanceColour(double share);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The direction that is up in the radiographs.
+Vec3 UpOf(const Trial& trial);
+
+}  // namespace bonetrack
