@@ -16,6 +16,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "How many; 0 for a whole folder"
 
 option(BONETRACK_WERROR "Treat warnings as errors" ON)
 
+add_compile_definitions(QT_NO_KEYWORDS)
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
@@ -30,6 +32,7 @@ else()
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   # Options are set with designated initialisers, which leave most fields at their defaults.
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>) # it takes joined sources for headers
   add_link_options(LINKER:--as-needed)
 endif()
 

@@ -181,7 +181,7 @@ void MainWindow::TrialChanged() {
 
 void MainWindow::ArrangePanes() {
   pane_rows_ = session_.view.pane_rows;
-  delete pane_area_->findChild<QSplitter*>(Qt::FindDirectChildrenOnly);
+  delete pane_area_->findChild<QSplitter*>({}, Qt::FindDirectChildrenOnly);
   panes_.clear();
   auto* rows = new QSplitter(Qt::Vertical);
   pane_area_->layout()->addWidget(rows);

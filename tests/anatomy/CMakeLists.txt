@@ -1,0 +1,1 @@
+bonetrack_test(anatomy bonetrack_anatomy)

@@ -1,0 +1,1 @@
+bonetrack_test(io bonetrack_io)

@@ -1,0 +1,1 @@
+bonetrack_test(socket_server bonetrack_socket_server Qt6::Network)

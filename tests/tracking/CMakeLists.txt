@@ -1,0 +1,1 @@
+bonetrack_test(tracking bonetrack_tracking)

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "tests/support/scenes.h"
+
+namespace bonetrack {
+namespace {
+
+// No wrong pose is ok. Returns how many right ones are flagged.
+int CheckHonesty(const Phantom& phantom, const TrackSummary& summary) {
+  int flagged = 0;
+  for (const Fit& fit : summary.fits) {
+    const bool right = IsRight(ErrorOf(phantom, fit));
+    EXPECT_TRUE(right || fit.status != FitStatus::kOk) << "bone " << fit.bone << ", frame " << fit.frame;
+    EXPECT_EQ(fit.note.empty(), fit.status == FitStatus::kOk);
+    flagged += right && fit.status != FitStatus::kOk ? 1 : 0;
+  }
+  return flagged;
+}
+
+TEST(Honesty, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
+  Phantom phantom = SmallPhantom({.frames = 10, .speed = 3});
+  for (int camera = 0; camera < 2; ++camera) {
+    AlterFrames(phantom.trial, camera, [](int frame, Radiograph& image) {
+      Random random(frame);
+      if (frame >= 3 && frame <= 6) std::ranges::generate(image.pixels, [&] { return frame == 3 ? 0 : static_cast<uint16_t>(random.Uniform(20000, 30000)); });
+    });
+  }
+  const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
+  EXPECT_EQ(CheckHonesty(phantom, summary), 0);
+  for (const Fit& fit : summary.fits) EXPECT_EQ(fit.status, fit.frame >= 3 && fit.frame <= 6 ? FitStatus::kLost : FitStatus::kOk) << fit.frame;
+}
+
+TEST(Honesty, APassingOccluderFlagsFewRightPoses) {
+  Phantom phantom = SmallPhantom({.frames = 12});
+  for (int camera = 0; camera < 2; ++camera) {
+    AlterFrames(phantom.trial, camera, [camera](int frame, Radiograph& image) {
+      for (int y = 25 * frame; frame > 1 && y < std::min(25 * frame + 40, image.height); ++y) {
+        for (int x = 60; x < 260; ++x) image(x, y) = camera == 0 ? 2000 : image(x, y) / 3;
+      }
+    });
+  }
+  const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
+  EXPECT_LE(CheckHonesty(phantom, summary), 1);
+  EXPECT_GE(std::ranges::count(summary.fits, FitStatus::kOk, &Fit::status), 22);
+}
+
+TEST(Honesty, SwappedCamerasGiveNoOkPose) {
+  Phantom phantom = SmallPhantom({.frames = 2});
+  std::swap(phantom.trial.videos[0], phantom.trial.videos[1]);
+  EXPECT_EQ(CheckHonesty(phantom, TrackPhantom(phantom, RequestFor(phantom))), 0);
+}
+
+TEST(Honesty, TheOtherSidesBoneGivesNoOkPose) {
+  Phantom phantom = SmallPhantom({.frames = 3});
+  for (Bone& bone : phantom.trial.bones) {
+    for (auto row = bone.volume.values.begin(); row != bone.volume.values.end(); row += bone.volume.columns) std::reverse(row, row + bone.volume.columns);
+  }
+  EXPECT_THAT(TrackPhantom(phantom, RequestFor(phantom)).fits, testing::Each(testing::Field(&Fit::status, testing::Ne(FitStatus::kOk))));
+}
+
+TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
+  Phantom phantom = SmallPhantom({.frames = 12});
+  // In these frames the top rows, which show only soft tissue, fill the picture.
+  const std::array<int, 12> rows = {0, 0, 0, 320, 320, 320, 320, 320, 0, 0, 0, 0};
+  for (int camera = 0; camera < 2; ++camera) {
+    AlterFrames(phantom.trial, camera, [rows](int frame, Radiograph& image) {
+      for (int y = 0; y < rows[frame]; ++y) std::copy_n(image.Row(y % 8), image.width, image.Row(y));
+    });
+  }
+  phantom.start[1] = PoseSeries(12);
+  const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
+  EXPECT_EQ(CheckHonesty(phantom, summary), 0);
+  for (const Fit& fit : summary.fits) EXPECT_EQ(fit.lab_from_bone.has_value(), rows[fit.frame] == 0) << fit.frame;
+}
+
+TEST(Honesty, LeavingTheViewNeverImprovesACost) {
+  const Phantom phantom = SmallPhantom({.frames = 1});
+  Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
+  std::vector<Pose> poses;
+  for (const double shift : {0.0, 40.0, 70.0, 80.0, 400.0, 1e7}) poses.push_back(Eigen::Translation3d(0, shift, 0) * *phantom.truth[0][0]);
+  poses.emplace_back(Eigen::Translation3d(phantom.trial.cameras[0].Source()));
+  const auto costs = engine.Score(0, 0, poses, {});
+  for (size_t i = 1; i < poses.size(); ++i) EXPECT_GT(costs[i][0], 0.7) << i;
+  EXPECT_LT(costs[0][0], 0.3);
+  EXPECT_EQ(costs[4][0], kUnseenCost);
+
+  TrackRequest request = RequestFor(phantom);
+  request.locate = false;
+  request.bones = {{0, {poses[4]}}};
+  EXPECT_EQ(Track(engine, request).fits.at(0).status, FitStatus::kOutOfView);
+}
+
+}  // namespace
+}  // namespace bonetrack
