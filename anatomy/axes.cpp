@@ -15,12 +15,16 @@ namespace {
 
 // Nothing where the choice is the principal axes.
 std::optional<Pose> GivenAxes(const Bone& bone, const AxesChoice& choice) {
-  if (const auto* landmarks = std::get_if<Landmarks>(&choice.source)) return SpaceFromBone(bone, choice.space).inverse() * AxesFromLandmarks(*landmarks);
+  if (const auto* landmarks = std::get_if<Landmarks>(&choice.source))
+    return SpaceFromBone(bone, choice.space).inverse() * AxesFromLandmarks(*landmarks);
   const auto* path = std::get_if<std::filesystem::path>(&choice.source);
   if (path == nullptr) return std::nullopt;
   if (LowerCaseExtension(*path) == ".json") {
     const std::vector<Vec3> points = ReadMarkups(*path);
-    if (points.size() != 3) throw FileError(*path, fmt::format("has {} points; mark the origin, a point on +x, and one on the +y side", points.size()));
+    if (points.size() != 3)
+      throw FileError(*path,
+                      fmt::format("has {} points; mark the origin, a point on +x, and one on the +y side",
+                                  points.size()));
     return GivenAxes(bone, {Landmarks{points[0], points[1], points[2]}, Space::kCtLps});
   }
   const Pose bone_from_space = SpaceFromBone(bone, choice.space).inverse();
@@ -37,7 +41,8 @@ std::optional<Pose> GivenAxes(const Bone& bone, const AxesChoice& choice) {
 Pose AxesFromLandmarks(const Landmarks& landmarks) {
   const Vec3 x = (landmarks[1] - landmarks[0]).normalized();
   const Vec3 z = x.cross((landmarks[2] - landmarks[0]).normalized());
-  if (!(z.norm() > 1e-3)) throw Error("The three landmarks lie on one line; choose a third point away from it.");
+  if (!(z.norm() > 1e-3))
+    throw Error("The three landmarks lie on one line; choose a third point away from it.");
   Pose axes = Pose::Identity();
   axes.affine() << x, z.normalized().cross(x), z.normalized(), landmarks[0];
   return axes;
@@ -66,15 +71,26 @@ Pose PrincipalAxes(const Bone& bone, const Mat3& like) {
   return best;
 }
 
-JointAxes ChooseJointAxes(const Bone& reference, const Bone& moving, const AxesChoice& reference_choice, const AxesChoice& moving_choice) {
+JointAxes ChooseJointAxes(const Bone& reference, const Bone& moving, const AxesChoice& reference_choice,
+                          const AxesChoice& moving_choice) {
   const bool placed = reference.ct_from_bone && moving.ct_from_bone;
-  const Mat3 moving_from_reference = placed ? Mat3((moving.ct_from_bone->inverse() * *reference.ct_from_bone).linear()) : Mat3::Identity();
+  const Mat3 moving_from_reference =
+      placed ? Mat3((moving.ct_from_bone->inverse() * *reference.ct_from_bone).linear()) : Mat3::Identity();
   const std::optional<Pose> given_reference = GivenAxes(reference, reference_choice);
   const std::optional<Pose> given_moving = GivenAxes(moving, moving_choice);
   JointAxes axes;
-  axes.reference = given_reference ? *given_reference : PrincipalAxes(reference, given_moving ? Mat3(moving_from_reference.transpose() * given_moving->linear()) : Mat3::Identity());
-  axes.moving = given_moving ? *given_moving : PrincipalAxes(moving, moving_from_reference * axes.reference.linear());
-  if (!given_reference || !given_moving) axes.warnings.emplace_back("principal axes are used; they follow a bone's shape and the length that was scanned, so give anatomical axes to compare subjects");
+  axes.reference =
+      given_reference
+          ? *given_reference
+          : PrincipalAxes(reference, given_moving
+                                         ? Mat3(moving_from_reference.transpose() * given_moving->linear())
+                                         : Mat3::Identity());
+  axes.moving =
+      given_moving ? *given_moving : PrincipalAxes(moving, moving_from_reference * axes.reference.linear());
+  if (!given_reference || !given_moving)
+    axes.warnings.emplace_back(
+        "principal axes are used; they follow a bone's shape and the length that was scanned, so give "
+        "anatomical axes to compare subjects");
   return axes;
 }
 

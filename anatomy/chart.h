@@ -19,7 +19,8 @@ struct Series {
 std::vector<double> AxisTicks(double low, double high, int most);
 
 // An HTML figure with an SVG plot over the frames. Frames whose status is not ok are shaded.
-std::string ChartHtml(const std::string& title, std::span<const Series> series, std::span<const FitStatus> status);
+std::string ChartHtml(const std::string& title, std::span<const Series> series,
+                      std::span<const FitStatus> status);
 
 std::string HtmlText(const std::string& text);
 std::string CssColour(const Rgb& colour);

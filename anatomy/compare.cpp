@@ -19,7 +19,10 @@ Agreement AgreementOf(const std::vector<double>& list) {
   if (list.empty()) return {NAN, NAN, NAN, NAN};
   const auto values = Eigen::ArrayXd::Map(list.data(), std::ssize(list));
   const double bias = values.mean();
-  const double reach = list.size() < 2 ? NAN : 1.96 * std::sqrt((values - bias).square().sum() / static_cast<double>(list.size() - 1));
+  const double reach =
+      list.size() < 2
+          ? NAN
+          : 1.96 * std::sqrt((values - bias).square().sum() / static_cast<double>(list.size() - 1));
   return {bias, std::sqrt(values.square().mean()), bias - reach, bias + reach};
 }
 
@@ -31,11 +34,13 @@ std::vector<Vec3> ErrorPoints(const Bone& bone) {
   const Mesh& mesh = *bone.mesh;
   const size_t corners = 3 * mesh.triangles.size();
   std::vector<Vec3> points;
-  for (size_t i = 0; i < corners; i += std::max<size_t>(1, corners / kPoints)) points.push_back(mesh.vertices[mesh.triangles[i / 3][i % 3]]);
+  for (size_t i = 0; i < corners; i += std::max<size_t>(1, corners / kPoints))
+    points.push_back(mesh.vertices[mesh.triangles[i / 3][i % 3]]);
   return points;
 }
 
-std::vector<FrameError> CompareTracks(const PoseSeries& result, const PoseSeries& reference, std::span<const Vec3> bone_points) {
+std::vector<FrameError> CompareTracks(const PoseSeries& result, const PoseSeries& reference,
+                                      std::span<const Vec3> bone_points) {
   if (result.size() != reference.size()) throw Error("The two tracks differ in length.");
   Vec3 centroid = Vec3::Zero();
   for (const Vec3& point : bone_points) centroid += point / static_cast<double>(bone_points.size());
@@ -46,7 +51,8 @@ std::vector<FrameError> CompareTracks(const PoseSeries& result, const PoseSeries
     if (!result[frame]) continue;
     error.error = Difference(*result[frame], *reference[frame], bone_points);
     Vec3::Map(error.components.data()) = *result[frame] * centroid - *reference[frame] * centroid;
-    Vec3::Map(error.components.data() + 3) = Degrees(1) * VectorFromRotation(result[frame]->linear() * reference[frame]->linear().transpose());
+    Vec3::Map(error.components.data() + 3) =
+        Degrees(1) * VectorFromRotation(result[frame]->linear() * reference[frame]->linear().transpose());
   }
   return errors;
 }
@@ -62,7 +68,8 @@ ErrorSummary Summarise(std::span<const FrameError> errors, const PoseError& tole
     distances.push_back(frame.error->distance);
     angles.push_back(frame.error->degrees);
     for (size_t i = 0; i < 6; ++i) components[i].push_back(frame.components[i]);
-    within += frame.error->distance <= tolerance.distance && frame.error->degrees <= tolerance.degrees ? 1 : 0;
+    within +=
+        frame.error->distance <= tolerance.distance && frame.error->degrees <= tolerance.degrees ? 1 : 0;
   }
   summary.missing = summary.frames - static_cast<int>(distances.size());
   summary.rms = {AgreementOf(distances).rms, AgreementOf(angles).rms};
@@ -77,11 +84,14 @@ ErrorSummary Summarise(std::span<const FrameError> errors, const PoseError& tole
 }
 
 std::string ErrorsCsv(std::span<const BoneErrors> bones, const std::string& length_unit) {
-  std::string text = fmt::format("frame,bone,error_{0},error_deg,dx_{0},dy_{0},dz_{0},rx_deg,ry_deg,rz_deg\n", length_unit);
+  std::string text =
+      fmt::format("frame,bone,error_{0},error_deg,dx_{0},dy_{0},dz_{0},rx_deg,ry_deg,rz_deg\n", length_unit);
   for (const BoneErrors& bone : bones) {
     for (const FrameError& frame : bone.frames) {
       text += fmt::format("{},{}", frame.frame, CsvText(bone.bone));
-      text += frame.error ? fmt::format(",{},{}", CsvNumber(frame.error->distance), CsvNumber(frame.error->degrees)) : ",,";
+      text += frame.error
+                  ? fmt::format(",{},{}", CsvNumber(frame.error->distance), CsvNumber(frame.error->degrees))
+                  : ",,";
       for (const double value : frame.components) text += "," + (frame.error ? CsvNumber(value) : "");
       text += "\n";
     }

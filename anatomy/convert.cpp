@@ -9,7 +9,10 @@ namespace bonetrack {
 Pose SpaceFromBone(const Bone& bone, Space space) {
   if (space == Space::kBone) return Pose::Identity();
   if (!bone.ct_from_bone) {
-    throw Error(fmt::format("The place of {0} in its CT is unknown. Put {0}-DICOM2AUT.tfm, from `bonetrack prepare` or Slicer, in Transforms beside the trial.", bone.name));
+    throw Error(
+        fmt::format("The place of {0} in its CT is unknown. Put {0}-DICOM2AUT.tfm, from `bonetrack prepare` "
+                    "or Slicer, in Transforms beside the trial.",
+                    bone.name));
   }
   Pose space_from_lps = Pose::Identity();
   if (space == Space::kCtRas) space_from_lps.linear() = Vec3(-1, -1, 1).asDiagonal();

@@ -7,9 +7,9 @@
 #include <limits>
 #include <random>
 
-#include "core/mesh_distance.h"
 #include "anatomy/surface.h"
 #include "core/error.h"
+#include "core/mesh_distance.h"
 
 namespace bonetrack {
 namespace {

@@ -13,7 +13,9 @@
 namespace bonetrack {
 namespace {
 
-Vec3 NearestTurns(const Vec3& degrees, const Vec3& near) { return degrees + 360 * ((near - degrees) / 360).array().round().matrix(); }
+Vec3 NearestTurns(const Vec3& degrees, const Vec3& near) {
+  return degrees + 360 * ((near - degrees) / 360).array().round().matrix();
+}
 
 // Every rotation has two sets of angles; the one closer to the frame before continues the curves.
 Vec3 CardanDegrees(const Mat3& r, const CardanOrder& order, const std::optional<Vec3>& before) {
@@ -22,8 +24,10 @@ Vec3 CardanDegrees(const Mat3& r, const CardanOrder& order, const std::optional<
   const double cosine = std::hypot(r(i, i), r(i, j));
   const double middle = std::atan2(sign * r(i, k), cosine);
   // At gimbal lock only a sum of the outer angles is known, so the last stays as it was.
-  const double last = cosine > 1e-7 ? std::atan2(-sign * r(i, j), r(i, i)) : Radians(before.value_or(Vec3::Zero()).z());
-  const Mat3 rest = r * RotationFromVector(-last * Vec3::Unit(k)) * RotationFromVector(-middle * Vec3::Unit(j));
+  const double last =
+      cosine > 1e-7 ? std::atan2(-sign * r(i, j), r(i, i)) : Radians(before.value_or(Vec3::Zero()).z());
+  const Mat3 rest =
+      r * RotationFromVector(-last * Vec3::Unit(k)) * RotationFromVector(-middle * Vec3::Unit(j));
   Vec3 degrees = Degrees(1) * Vec3(std::atan2(sign * rest(k, j), rest(j, j)), middle, last);
   if (!before) return degrees;
   const Vec3 plain = NearestTurns(degrees, *before);
@@ -37,16 +41,22 @@ FitStatus StatusAt(const BoneMotion& motion, size_t frame) {
 }
 
 void AddHelicalAxes(std::vector<JointFrame>& frames, const KinematicsOptions& options) {
-  const auto posed = [&](int frame) { return frame >= 0 && frame < std::ssize(frames) && frames[frame].reference_from_moving; };
+  const auto posed = [&](int frame) {
+    return frame >= 0 && frame < std::ssize(frames) && frames[frame].reference_from_moving;
+  };
   int first = 0;
   while (first < std::ssize(frames) && !posed(first)) ++first;
   if (options.helical_from_frame && !posed(*options.helical_from_frame)) {
-    throw Error(fmt::format("Frame {} lacks a pose of one of the bones; start the helical axis from another.", *options.helical_from_frame));
+    throw Error(fmt::format("Frame {} lacks a pose of one of the bones; start the helical axis from another.",
+                            *options.helical_from_frame));
   }
   for (int frame = 0; frame < std::ssize(frames); ++frame) {
-    const int from = options.helical_step > 0 ? frame - options.helical_step : options.helical_from_frame.value_or(first);
+    const int from =
+        options.helical_step > 0 ? frame - options.helical_step : options.helical_from_frame.value_or(first);
     if (!posed(frame) || !posed(from)) continue;
-    frames[frame].helical = HelicalAxisOf(*frames[frame].reference_from_moving * frames[from].reference_from_moving->inverse(), options.helical_least_degrees);
+    frames[frame].helical =
+        HelicalAxisOf(*frames[frame].reference_from_moving * frames[from].reference_from_moving->inverse(),
+                      options.helical_least_degrees);
   }
 }
 
@@ -62,7 +72,8 @@ BoneMotion MotionOf(const PoseSeries& poses, std::span<const Fit> fits, int bone
 
 CardanOrder ParseCardanOrder(std::string_view text) {
   const std::string letters = LowerCase(text);
-  if (!std::ranges::is_permutation(letters, std::string_view("xyz"))) throw Error("A Cardan order names x, y and z once each, such as xyz or zxy.");
+  if (!std::ranges::is_permutation(letters, std::string_view("xyz")))
+    throw Error("A Cardan order names x, y and z once each, such as xyz or zxy.");
   return {letters[0] - 'x', letters[1] - 'x', letters[2] - 'x'};
 }
 
@@ -72,20 +83,25 @@ std::optional<HelicalAxis> HelicalAxisOf(const Pose& motion, double least_degree
   const Vec3 direction = turn.normalized();
   const double slide = direction.dot(motion.translation());
   const Vec3 across = motion.translation() - slide * direction;
-  return HelicalAxis{direction, (across + direction.cross(across) / std::tan(turn.norm() / 2)) / 2, Degrees(turn.norm()), slide};
+  return HelicalAxis{direction, (across + direction.cross(across) / std::tan(turn.norm() / 2)) / 2,
+                     Degrees(turn.norm()), slide};
 }
 
-std::vector<JointFrame> ComputeKinematics(const BoneMotion& reference, const BoneMotion& moving, const KinematicsOptions& options) {
+std::vector<JointFrame> ComputeKinematics(const BoneMotion& reference, const BoneMotion& moving,
+                                          const KinematicsOptions& options) {
   const Pose axes_from_reference = options.axes.reference.inverse();
   PoseSeries relative(std::min(reference.poses.size(), moving.poses.size()));
   for (size_t i = 0; i < relative.size(); ++i) {
-    if (reference.poses[i] && moving.poses[i]) relative[i] = axes_from_reference * reference.poses[i]->inverse() * *moving.poses[i] * options.axes.moving;
+    if (reference.poses[i] && moving.poses[i])
+      relative[i] =
+          axes_from_reference * reference.poses[i]->inverse() * *moving.poses[i] * options.axes.moving;
   }
   if (options.smoothing) relative = Smooth(relative, Vec3::Zero(), *options.smoothing);
   std::vector<JointFrame> frames;
   std::optional<Vec3> before;
   for (size_t i = 0; i < relative.size(); ++i) {
-    JointFrame& frame = frames.emplace_back(std::max(StatusAt(reference, i), StatusAt(moving, i)), relative[i]);
+    JointFrame& frame =
+        frames.emplace_back(std::max(StatusAt(reference, i), StatusAt(moving, i)), relative[i]);
     if (!relative[i]) continue;
     frame.degrees = before = CardanDegrees(relative[i]->linear(), options.order, before);
     frame.near_gimbal_lock = std::abs(std::cos(Radians(frame.degrees->y()))) < std::sin(Radians(5));
@@ -93,7 +109,10 @@ std::vector<JointFrame> ComputeKinematics(const BoneMotion& reference, const Bon
   AddHelicalAxes(frames, options);
   if (options.reference_field != nullptr && options.moving_field != nullptr) {
     ParallelFor(static_cast<int>(frames.size()), [&](int i) {
-      if (relative[i]) frames[i].closest_distance = ClosestDistance(*options.reference_field, axes_from_reference, *options.moving_field, *relative[i] * options.axes.moving.inverse());
+      if (relative[i])
+        frames[i].closest_distance =
+            ClosestDistance(*options.reference_field, axes_from_reference, *options.moving_field,
+                            *relative[i] * options.axes.moving.inverse());
     });
   }
   return frames;
@@ -103,21 +122,28 @@ std::string KinematicsCsv(const std::vector<JointFrame>& frames, const Kinematic
   std::string text = labels.frame_rate_hz ? "frame,time_s" : "frame";
   text += ",reference,moving,status";
   for (const int axis : labels.order) text += fmt::format(",r{}_deg", "xyz"[axis]);
-  text += fmt::format(",tx_{0},ty_{0},tz_{0},helical_deg,helical_slide_{0},helical_dx,helical_dy,helical_dz,helical_px_{0},helical_py_{0},helical_pz_{0},closest_distance_{0},note\n", labels.length_unit);
+  text += fmt::format(
+      ",tx_{0},ty_{0},tz_{0},helical_deg,helical_slide_{0},helical_dx,helical_dy,helical_dz,helical_px_{0},"
+      "helical_py_{0},helical_pz_{0},closest_distance_{0},note\n",
+      labels.length_unit);
   const auto add_vector = [&](const std::optional<Vec3>& vector) {
     for (int i = 0; i < 3; ++i) text += "," + (vector ? CsvNumber((*vector)[i]) : "");
   };
   for (size_t i = 0; i < frames.size(); ++i) {
     const JointFrame& frame = frames[i];
     const std::optional<HelicalAxis>& helical = frame.helical;
-    text += std::to_string(i) + (labels.frame_rate_hz ? "," + CsvNumber(static_cast<double>(i) / *labels.frame_rate_hz) : "");
-    text += fmt::format(",{},{},{}", CsvText(labels.reference), CsvText(labels.moving), StatusName(frame.status));
+    text += std::to_string(i) +
+            (labels.frame_rate_hz ? "," + CsvNumber(static_cast<double>(i) / *labels.frame_rate_hz) : "");
+    text +=
+        fmt::format(",{},{},{}", CsvText(labels.reference), CsvText(labels.moving), StatusName(frame.status));
     add_vector(frame.degrees);
-    add_vector(frame.reference_from_moving ? std::optional<Vec3>(frame.reference_from_moving->translation()) : std::nullopt);
+    add_vector(frame.reference_from_moving ? std::optional<Vec3>(frame.reference_from_moving->translation())
+                                           : std::nullopt);
     text += helical ? fmt::format(",{},{}", CsvNumber(helical->degrees), CsvNumber(helical->slide)) : ",,";
     add_vector(helical ? std::optional(helical->direction) : std::nullopt);
     add_vector(helical ? std::optional(helical->point) : std::nullopt);
-    text += fmt::format(",{},{}\n", CsvNumber(frame.closest_distance), frame.near_gimbal_lock ? "near gimbal lock" : "");
+    text += fmt::format(",{},{}\n", CsvNumber(frame.closest_distance),
+                        frame.near_gimbal_lock ? "near gimbal lock" : "");
   }
   return text;
 }

@@ -24,7 +24,11 @@ namespace {
 // Calls visit(offset in the segment, CT value) for each of its voxels.
 template <typename Visit>
 void ForEachValue(const Scan& ct, const Segment& segment, Visit visit) {
-  const Index3 corner = (ct.grid.ct_from_index.inverse() * segment.grid.ct_from_index).translation().array().round().cast<int>();
+  const Index3 corner = (ct.grid.ct_from_index.inverse() * segment.grid.ct_from_index)
+                            .translation()
+                            .array()
+                            .round()
+                            .cast<int>();
   ForEachIndex(segment.grid.size, [&](const Index3& index) {
     const size_t offset = segment.grid.Offset(index);
     if (segment.inside[offset] != 0) visit(offset, ct.values[ct.grid.Offset(corner + index)]);
@@ -37,14 +41,20 @@ std::vector<Segment> FindBones(const PrepareRequest& request, const Scan& ct) {
   if (segments.empty()) throw FileError(request.labels, "labels nothing; segment at least one bone");
   for (Segment& segment : segments) {
     segment = OnGrid(segment, ct.grid);
-    if (segment.inside.empty()) throw FileError(request.labels, fmt::format("\"{}\" lies outside the CT; check that the segmentation was made on this scan", segment.name));
+    if (segment.inside.empty())
+      throw FileError(
+          request.labels,
+          fmt::format("\"{}\" lies outside the CT; check that the segmentation was made on this scan",
+                      segment.name));
   }
   return segments;
 }
 
 // A name becomes a file's, and must differ from the others' on any file system.
-void NameBones(std::vector<Segment>& segments, const std::vector<std::string>& names, std::vector<std::string>& warnings) {
-  if (!names.empty() && names.size() != segments.size()) throw Error(fmt::format("{} names were given, but there are {} bones.", names.size(), segments.size()));
+void NameBones(std::vector<Segment>& segments, const std::vector<std::string>& names,
+               std::vector<std::string>& warnings) {
+  if (!names.empty() && names.size() != segments.size())
+    throw Error(fmt::format("{} names were given, but there are {} bones.", names.size(), segments.size()));
   std::set<std::string> taken;
   for (size_t i = 0; i < segments.size(); ++i) {
     const std::string wanted = names.empty() ? segments[i].name : names[i];
@@ -52,7 +62,8 @@ void NameBones(std::vector<Segment>& segments, const std::vector<std::string>& n
     std::ranges::replace_if(base, [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; }, '_');
     base = BoneName((base.empty() ? "bone" : base) + ".tif");
     std::string name = base;
-    for (int number = 2; !taken.insert(LowerCase(name)).second; ++number) name = fmt::format("{}_{}", base, number);
+    for (int number = 2; !taken.insert(LowerCase(name)).second; ++number)
+      name = fmt::format("{}_{}", base, number);
     if (name != wanted) warnings.push_back(fmt::format("the bone \"{}\" is saved as \"{}\"", wanted, name));
     segments[i].name = name;
   }
@@ -77,7 +88,8 @@ void ChooseIntensities(const Scan& ct, const std::vector<Segment>& segments, Pre
 }
 
 TrialDescription CheckedCameras(const PrepareRequest& request, std::vector<std::string>& warnings) {
-  if (request.calibrations.size() != request.image_folders.size()) throw Error("Give one image folder for each calibration.");
+  if (request.calibrations.size() != request.image_folders.size())
+    throw Error("Give one image folder for each calibration.");
   TrialDescription trial;
   for (size_t i = 0; i < request.calibrations.size(); ++i) {
     trial.cameras.push_back({request.calibrations[i], request.image_folders[i]});
@@ -88,11 +100,13 @@ TrialDescription CheckedCameras(const PrepareRequest& request, std::vector<std::
 
 }  // namespace
 
-PrepareSummary Prepare(const PrepareRequest& request, const std::function<void(const std::string&)>& on_step) {
+PrepareSummary Prepare(const PrepareRequest& request,
+                       const std::function<void(const std::string&)>& on_step) {
   const auto announce = [&](const std::string& step) {
     if (on_step) on_step(step);
   };
-  if (request.labels.empty() != request.threshold.has_value()) throw Error("Give either a segmentation or a threshold.");
+  if (request.labels.empty() != request.threshold.has_value())
+    throw Error("Give either a segmentation or a threshold.");
   PrepareSummary summary;
   TrialDescription trial = CheckedCameras(request, summary.warnings);
   announce("Reading the CT");
@@ -104,21 +118,27 @@ PrepareSummary Prepare(const PrepareRequest& request, const std::function<void(c
   RequireWritableFolder(request.out);
   for (const Segment& segment : segments) {
     announce("Writing " + segment.name);
-    PreparedBone bone = {segment.name, request.out / "Volumes" / (segment.name + ".tif"), request.out / "Models" / (segment.name + ".stl"), CtTransformPath(request.out, segment.name), ct.grid.Spacing()};
+    PreparedBone bone = {segment.name, request.out / "Volumes" / (segment.name + ".tif"),
+                         request.out / "Models" / (segment.name + ".stl"),
+                         CtTransformPath(request.out, segment.name), ct.grid.Spacing()};
     std::vector<uint16_t> values(segment.inside.size());
     ForEachValue(ct, segment, [&](size_t offset, double value) {
-      values[offset] = static_cast<uint16_t>(std::clamp(std::round(summary.intensity_scale * value + summary.intensity_offset), 1.0, 65535.0));
+      values[offset] = static_cast<uint16_t>(
+          std::clamp(std::round(summary.intensity_scale * value + summary.intensity_offset), 1.0, 65535.0));
       ++bone.voxel_count;
     });
     const PlacedVolume placed = PlaceVolume(segment.grid, std::move(values));
     WriteTiffVolume(bone.volume_file, placed.volume);
     WriteStl(bone.mesh_file, ExtractSurface(placed.volume));
     WriteTransformFile(bone.transform_file, placed.ct_from_bone);
-    trial.bones.push_back({.volume = bone.volume_file, .voxel_size = bone.voxel_size, .mesh = bone.mesh_file});
+    trial.bones.push_back(
+        {.volume = bone.volume_file, .voxel_size = bone.voxel_size, .mesh = bone.mesh_file});
     summary.bones.push_back(std::move(bone));
   }
   summary.trial_file = request.out / (request.trial_name + ".cfg");
-  if (std::filesystem::exists(summary.trial_file)) summary.warnings.push_back(fmt::format("the earlier {} is kept as {}", summary.trial_file.string(), KeepCopy(summary.trial_file).filename().string()));
+  if (std::filesystem::exists(summary.trial_file))
+    summary.warnings.push_back(fmt::format("the earlier {} is kept as {}", summary.trial_file.string(),
+                                           KeepCopy(summary.trial_file).filename().string()));
   WriteTrialDescription(summary.trial_file, trial);
   return summary;
 }

@@ -25,7 +25,9 @@ svg text{font-size:11px;fill:#555e70}.grid{stroke:#d8dce4}
 .curve{fill:none;stroke-width:2;stroke-linecap:round;stroke-linejoin:round}
 )";
 
-std::string Swatch(const Rgb& colour, const std::string& text) { return fmt::format(R"(<i style="background:{}"></i>{})", CssColour(colour), HtmlText(text)); }
+std::string Swatch(const Rgb& colour, const std::string& text) {
+  return fmt::format(R"(<i style="background:{}"></i>{})", CssColour(colour), HtmlText(text));
+}
 
 std::string Figures(const std::string& heading, const std::string& figures) {
   return fmt::format("<h2>{}</h2>\n<div class=\"figures\">\n{}</div>\n", HtmlText(heading), figures);
@@ -35,7 +37,8 @@ class ReportPage {
  public:
   ReportPage(const Trial& trial, const ReportContent& content) : trial_(trial), content_(content) {
     for (int bone = 0; bone < std::ssize(content.poses); ++bone) {
-      const bool posed = std::ranges::any_of(content.poses[bone], [](const auto& pose) { return pose.has_value(); });
+      const bool posed =
+          std::ranges::any_of(content.poses[bone], [](const auto& pose) { return pose.has_value(); });
       if (posed || std::ranges::count(content.fits, bone, &Fit::bone) > 0) bones_.push_back(bone);
     }
   }
@@ -44,17 +47,27 @@ class ReportPage {
     std::string body = Summary() + Flagged() + WorstFrames();
     for (const int bone : bones_) body += BoneCharts(bone);
     for (const int bone : bones_) body += JointCharts(content_.reference_bone.value_or(bones_.front()), bone);
-    return fmt::format("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n"
-                       "<title>{0}</title><style>{1}</style></head>\n<body><h1>{0}</h1>\n{2}{3}</body></html>\n", HtmlText(trial_.name), kStyle, body, Provenance());
+    return fmt::format(
+        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
+        "content=\"width=device-width\">\n"
+        "<title>{0}</title><style>{1}</style></head>\n<body><h1>{0}</h1>\n{2}{3}</body></html>\n",
+        HtmlText(trial_.name), kStyle, body, Provenance());
   }
 
  private:
   std::string Summary() const {
-    std::string html = fmt::format("<p>{} frames, {} cameras.</p>\n<table><tr><th>Bone<th>Poses<th>ok<th>doubtful<th>lost<th>out of view\n", trial_.frame_count, trial_.camera_count());
+    std::string html = fmt::format(
+        "<p>{} frames, {} cameras.</p>\n<table><tr><th>Bone<th>Poses<th>ok<th>doubtful<th>lost<th>out of "
+        "view\n",
+        trial_.frame_count, trial_.camera_count());
     for (const int bone : bones_) {
-      html += fmt::format("<tr><td>{}<td>{}", Swatch(BoneColour(bone), trial_.bones[bone].name), std::ranges::count_if(content_.poses[bone], [](const auto& pose) { return pose.has_value(); }));
+      html += fmt::format(
+          "<tr><td>{}<td>{}", Swatch(BoneColour(bone), trial_.bones[bone].name),
+          std::ranges::count_if(content_.poses[bone], [](const auto& pose) { return pose.has_value(); }));
       for (const FitStatus status : kFitStatuses) {
-        html += fmt::format("<td>{}", std::ranges::count_if(content_.fits, [&](const Fit& fit) { return fit.bone == bone && fit.status == status; }));
+        html += fmt::format("<td>{}", std::ranges::count_if(content_.fits, [&](const Fit& fit) {
+                              return fit.bone == bone && fit.status == status;
+                            }));
       }
       html += "\n";
     }
@@ -64,20 +77,30 @@ class ReportPage {
   std::string Flagged() const {
     std::string rows;
     for (const FlaggedFrames& group : FindFlaggedFrames(content_.fits)) {
-      rows += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", HtmlText(trial_.bones[group.bone].name), Swatch(StatusColour(group.status), std::string(StatusName(group.status))), group.frames, HtmlText(group.note));
+      rows += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", HtmlText(trial_.bones[group.bone].name),
+                          Swatch(StatusColour(group.status), std::string(StatusName(group.status))),
+                          group.frames, HtmlText(group.note));
     }
-    const std::string none = content_.fits.empty() ? "<p>These poses come without a tracking report, so they have not been checked.</p>\n" : "<p>None.</p>\n";
-    return "<h2>Frames that need a look</h2>\n" + (rows.empty() ? none : "<table><tr><th>Bone<th>Status<th>Frames<th>Why\n" + rows + "</table>\n");
+    const std::string none =
+        content_.fits.empty()
+            ? "<p>These poses come without a tracking report, so they have not been checked.</p>\n"
+            : "<p>None.</p>\n";
+    return "<h2>Frames that need a look</h2>\n" +
+           (rows.empty() ? none : "<table><tr><th>Bone<th>Status<th>Frames<th>Why\n" + rows + "</table>\n");
   }
 
   // Doubtful poses first, since a look decides them; then lost ones; then the highest costs.
   std::vector<int> WorstFrameNumbers() const {
     std::vector<const Fit*> ranked;
     for (const Fit& fit : content_.fits) ranked.push_back(&fit);
-    std::ranges::stable_sort(ranked, std::greater(), [](const Fit* fit) { return std::tuple(fit->status == FitStatus::kDoubtful, fit->status != FitStatus::kOk, fit->Cost().value_or(0)); });
+    std::ranges::stable_sort(ranked, std::greater(), [](const Fit* fit) {
+      return std::tuple(fit->status == FitStatus::kDoubtful, fit->status != FitStatus::kOk,
+                        fit->Cost().value_or(0));
+    });
     std::vector<int> frames;
     for (const Fit* fit : ranked) {
-      if (std::ssize(frames) < content_.worst_frame_count && std::ranges::count(frames, fit->frame) == 0) frames.push_back(fit->frame);
+      if (std::ssize(frames) < content_.worst_frame_count && std::ranges::count(frames, fit->frame) == 0)
+        frames.push_back(fit->frame);
     }
     return content_.fits.empty() && content_.worst_frame_count > 0 ? std::vector{0} : frames;
   }
@@ -90,8 +113,10 @@ class ReportPage {
         const std::string caption = fmt::format("Frame {}, camera {}", frame, camera + 1);
         std::string picture;
         try {
-          const std::string png = EncodePng(content_.draw_overlay(frame, camera, PosesInFrame(content_.poses, frame)));
-          picture = fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", caption, QByteArray::fromStdString(png).toBase64().toStdString());
+          const std::string png =
+              EncodePng(content_.draw_overlay(frame, camera, PosesInFrame(content_.poses, frame)));
+          picture = fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", caption,
+                                QByteArray::fromStdString(png).toBase64().toStdString());
         } catch (const Error& error) {
           picture = fmt::format("<p>{}</p>", HtmlText(error.what()));
         }
@@ -101,59 +126,77 @@ class ReportPage {
     return Figures("The worst frames", figures);
   }
 
-  std::string MotionCharts(const std::vector<JointFrame>& frames, std::span<const FitStatus> status, const std::string& place) const {
+  std::string MotionCharts(const std::vector<JointFrame>& frames, std::span<const FitStatus> status,
+                           const std::string& place) const {
     std::vector<Series> shifts;
     std::vector<Series> turns;
     for (int axis = 0; axis < 3; ++axis) {
       Series& shift = shifts.emplace_back(std::string(1, "xyz"[axis]), AxisColour(axis));
       Series& turn = turns.emplace_back("about " + shift.name, AxisColour(axis));
       for (const JointFrame& frame : frames) {
-        shift.values.push_back(frame.degrees ? std::optional(frame.reference_from_moving->translation()[axis]) : std::nullopt);
+        shift.values.push_back(frame.degrees ? std::optional(frame.reference_from_moving->translation()[axis])
+                                             : std::nullopt);
         turn.values.push_back(frame.degrees ? std::optional((*frame.degrees)[axis]) : std::nullopt);
       }
     }
-    return ChartHtml(fmt::format("{} ({})", place, content_.length_unit), shifts, status) + ChartHtml("Rotation, xyz (°)", turns, status);
+    return ChartHtml(fmt::format("{} ({})", place, content_.length_unit), shifts, status) +
+           ChartHtml("Rotation, xyz (°)", turns, status);
   }
 
   std::string BoneCharts(int bone) const {
     const BoneMotion motion = MotionOf(content_.poses[bone], content_.fits, bone);
     std::string figures;
     // Since the first pose, in lab axes about the bone's centre: absolute values would hide small motions.
-    if (const auto first = std::ranges::find_if(motion.poses, [](const auto& pose) { return pose.has_value(); }); first != motion.poses.end()) {
+    if (const auto first =
+            std::ranges::find_if(motion.poses, [](const auto& pose) { return pose.has_value(); });
+        first != motion.poses.end()) {
       Pose axes(Mat3((*first)->linear().transpose()));
       axes.translation() = trial_.bones[bone].volume.OccupiedBox().center();
-      figures = MotionCharts(ComputeKinematics({PoseSeries(motion.poses.size(), *first)}, motion, {.axes = {axes, axes}}), motion.status, "Shift since the first pose");
+      figures = MotionCharts(
+          ComputeKinematics({PoseSeries(motion.poses.size(), *first)}, motion, {.axes = {axes, axes}}),
+          motion.status, "Shift since the first pose");
     }
     const std::vector<std::optional<double>> none(trial_.frame_count);
     std::vector<Series> costs;
-    for (int camera = 0; camera < trial_.camera_count(); ++camera) costs.push_back({fmt::format("camera {}", camera + 1), AxisColour(camera + 3), none});
-    std::array<Series, 2> uncertainty = {Series{"length (" + content_.length_unit + ")", AxisColour(3), none}, Series{"angle (°)", AxisColour(4), none}};
+    for (int camera = 0; camera < trial_.camera_count(); ++camera)
+      costs.push_back({fmt::format("camera {}", camera + 1), AxisColour(camera + 3), none});
+    std::array<Series, 2> uncertainty = {Series{"length (" + content_.length_unit + ")", AxisColour(3), none},
+                                         Series{"angle (°)", AxisColour(4), none}};
     for (const Fit& fit : content_.fits) {
       if (fit.bone != bone) continue;
       for (size_t camera = 0; camera < std::min(fit.camera_costs.size(), costs.size()); ++camera) {
-        if (fit.camera_costs[camera] != kUnseenCost) costs[camera].values[fit.frame] = fit.camera_costs[camera];
+        if (fit.camera_costs[camera] != kUnseenCost)
+          costs[camera].values[fit.frame] = fit.camera_costs[camera];
       }
       uncertainty[0].values[fit.frame] = fit.uncertainty_length;
       uncertainty[1].values[fit.frame] = fit.uncertainty_degrees;
     }
-    return Figures(trial_.bones[bone].name, figures + ChartHtml("Cost", costs, motion.status) + ChartHtml("Uncertainty", uncertainty, motion.status));
+    return Figures(trial_.bones[bone].name, figures + ChartHtml("Cost", costs, motion.status) +
+                                                ChartHtml("Uncertainty", uncertainty, motion.status));
   }
 
   std::string JointCharts(int reference, int moving) const {
     if (reference == moving) return "";
-    const std::vector<JointFrame> frames = ComputeKinematics(MotionOf(content_.poses[reference], content_.fits, reference), MotionOf(content_.poses[moving], content_.fits, moving),
-                                                             {.axes = ChooseJointAxes(trial_.bones[reference], trial_.bones[moving])});
+    const std::vector<JointFrame> frames =
+        ComputeKinematics(MotionOf(content_.poses[reference], content_.fits, reference),
+                          MotionOf(content_.poses[moving], content_.fits, moving),
+                          {.axes = ChooseJointAxes(trial_.bones[reference], trial_.bones[moving])});
     std::vector<FitStatus> status;
     status.reserve(frames.size());
     for (const JointFrame& frame : frames) status.push_back(frame.status);
-    return Figures(fmt::format("{} relative to {}, in principal axes", trial_.bones[moving].name, trial_.bones[reference].name), MotionCharts(frames, status, "Position"));
+    return Figures(fmt::format("{} relative to {}, in principal axes", trial_.bones[moving].name,
+                               trial_.bones[reference].name),
+                   MotionCharts(frames, status, "Position"));
   }
 
   std::string Provenance() const {
-    std::string html = fmt::format("<h2>How this was made</h2>\n<table><tr><th>This page<td>Bonetrack {}\n", Version());
+    std::string html =
+        fmt::format("<h2>How this was made</h2>\n<table><tr><th>This page<td>Bonetrack {}\n", Version());
     if (const std::optional<RunRecord>& run = content_.run) {
-      html += fmt::format("<tr><th>Tracked by<td>Bonetrack {}, in {:.3g} s\n<tr><th>Device<td>{}\n", HtmlText(run->program_version), run->tracking_seconds, HtmlText(run->device));
-      for (const auto& [name, value] : run->settings) html += fmt::format("<tr><th>{}<td>{}\n", HtmlText(name), HtmlText(value));
+      html += fmt::format("<tr><th>Tracked by<td>Bonetrack {}, in {:.3g} s\n<tr><th>Device<td>{}\n",
+                          HtmlText(run->program_version), run->tracking_seconds, HtmlText(run->device));
+      for (const auto& [name, value] : run->settings)
+        html += fmt::format("<tr><th>{}<td>{}\n", HtmlText(name), HtmlText(value));
     }
     return html + "</table>\n";
   }
@@ -165,6 +208,8 @@ class ReportPage {
 
 }  // namespace
 
-std::string ReportHtml(const Trial& trial, const ReportContent& content) { return ReportPage(trial, content).Html(); }
+std::string ReportHtml(const Trial& trial, const ReportContent& content) {
+  return ReportPage(trial, content).Html();
+}
 
 }  // namespace bonetrack

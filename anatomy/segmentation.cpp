@@ -16,12 +16,18 @@ std::vector<Segment> SegmentByThreshold(const Scan& ct, double threshold, double
   Mask mask = {ct.grid.size, std::vector<uint8_t>(ct.values.size())};
   std::ranges::transform(ct.values, mask.inside.begin(), [&](float value) { return value >= threshold; });
   const Pieces pieces = FindPieces(mask, kLeastVoxels);
-  if (pieces.boxes.empty()) throw Error(fmt::format("Nothing in the CT reaches {}; its values go up to {}. Lower the threshold.", threshold, std::ranges::max(ct.values)));
+  if (pieces.boxes.empty())
+    throw Error(fmt::format("Nothing in the CT reaches {}; its values go up to {}. Lower the threshold.",
+                            threshold, std::ranges::max(ct.values)));
   std::vector<Segment> segments;
   std::vector<bool> taken(ct.values.size());
   for (size_t piece = 0; piece < pieces.boxes.size(); ++piece) {
-    if (static_cast<double>(pieces.voxel_counts[piece]) < smallest_share * static_cast<double>(pieces.voxel_counts[0])) break;
-    if (segments.size() == kMaxBones) throw Error(fmt::format("The threshold splits the CT into over {} pieces; raise it, or give a label map.", kMaxBones));
+    if (static_cast<double>(pieces.voxel_counts[piece]) <
+        smallest_share * static_cast<double>(pieces.voxel_counts[0]))
+      break;
+    if (segments.size() == kMaxBones)
+      throw Error(fmt::format(
+          "The threshold splits the CT into over {} pieces; raise it, or give a label map.", kMaxBones));
     const IndexBox& box = pieces.boxes[piece];
     const Grid grid = ct.grid.Cropped(box);
     Mask own = {grid.size};
@@ -32,7 +38,8 @@ std::vector<Segment> SegmentByThreshold(const Scan& ct, double threshold, double
       enclosed = enclosed && (own.inside.back() == 0 || taken[offset]);
     });
     if (enclosed) continue;
-    const Segment& segment = segments.emplace_back(fmt::format("bone{}", segments.size() + 1), grid, FillLeakyCavities(own, kLeakRadius).inside);
+    const Segment& segment = segments.emplace_back(fmt::format("bone{}", segments.size() + 1), grid,
+                                                   FillLeakyCavities(own, kLeakRadius).inside);
     ForEachIndex(grid.size, [&](const Index3& index) {
       if (segment.inside[grid.Offset(index)] != 0) taken[ct.grid.Offset(index + box.min())] = true;
     });
@@ -42,9 +49,11 @@ std::vector<Segment> SegmentByThreshold(const Scan& ct, double threshold, double
 
 Segment OnGrid(const Segment& segment, const Grid& grid) {
   const Eigen::Affine3d own_from_grid = segment.grid.ct_from_index.inverse() * grid.ct_from_index;
-  const Box3 reach = Box3(Vec3::Constant(-0.5), segment.grid.size.cast<double>() - Vec3::Constant(0.5)).transformed(own_from_grid.inverse());
+  const Box3 reach = Box3(Vec3::Constant(-0.5), segment.grid.size.cast<double>() - Vec3::Constant(0.5))
+                         .transformed(own_from_grid.inverse());
   const Index3 first = reach.min().array().ceil().max(0).min(grid.size.cast<double>().array()).cast<int>();
-  const Index3 end = (reach.max().array().floor() + 1).max(0).min(grid.size.cast<double>().array()).cast<int>();
+  const Index3 end =
+      (reach.max().array().floor() + 1).max(0).min(grid.size.cast<double>().array()).cast<int>();
   const auto inside = [&](const Index3& index) {
     const Index3 own = (own_from_grid * index.cast<double>()).array().round().cast<int>();
     return segment.grid.Contains(own) && segment.inside[segment.grid.Offset(own)] != 0;
@@ -55,7 +64,8 @@ Segment OnGrid(const Segment& segment, const Grid& grid) {
   });
   if (box.isEmpty()) return {segment.name};
   Segment moved = {segment.name, grid.Cropped(box)};
-  ForEachIndex(moved.grid.size, [&](const Index3& step) { moved.inside.push_back(inside(box.min() + step)); });
+  ForEachIndex(moved.grid.size,
+               [&](const Index3& step) { moved.inside.push_back(inside(box.min() + step)); });
   return moved;
 }
 

@@ -25,21 +25,24 @@ void FilterOnce(std::vector<Sample>& samples, double warped) {
   }
 }
 
-// Each end is continued by its point reflection, again and again for a short piece, so that steady motion stays steady.
+// Each end is continued by its point reflection, again and again for a short piece, so that steady motion
+// stays steady.
 std::vector<Sample> Padded(const std::vector<Sample>& samples, int pad) {
   const int last = static_cast<int>(samples.size()) - 1;
   std::vector<Sample> padded;
   for (int i = -pad; i <= last + pad; ++i) {
     const int periods = static_cast<int>(std::floor(i / (2.0 * last)));
     const int within = i - periods * 2 * last;
-    const Sample base = within <= last ? samples[within] : Sample(2 * samples[last] - samples[2 * last - within]);
+    const Sample base =
+        within <= last ? samples[within] : Sample(2 * samples[last] - samples[2 * last - within]);
     padded.emplace_back(base + 2 * periods * (samples[last] - samples[0]));
   }
   return padded;
 }
 
 // `frames` have poses; the short gaps between them are interpolated.
-void SmoothPiece(PoseSeries& poses, std::span<const int> frames, const Vec3& pivot, const Smoothing& smoothing) {
+void SmoothPiece(PoseSeries& poses, std::span<const int> frames, const Vec3& pivot,
+                 const Smoothing& smoothing) {
   std::vector<Sample> samples;
   const auto add = [&](const Pose& pose) {
     Eigen::Vector4d turn = Eigen::Quaterniond(pose.linear()).coeffs();
@@ -48,7 +51,8 @@ void SmoothPiece(PoseSeries& poses, std::span<const int> frames, const Vec3& piv
   };
   for (size_t i = 0; i + 1 < frames.size(); ++i) {
     const int length = frames[i + 1] - frames[i];
-    for (int step = 0; step < length; ++step) add(Interpolate(*poses[frames[i]], *poses[frames[i + 1]], static_cast<double>(step) / length, pivot));
+    for (int step = 0; step < length; ++step)
+      add(Interpolate(*poses[frames[i]], *poses[frames[i + 1]], static_cast<double>(step) / length, pivot));
   }
   add(*poses[frames.back()]);
   const double ratio = smoothing.cutoff_hz / smoothing.frame_rate_hz;
@@ -70,7 +74,8 @@ void SmoothPiece(PoseSeries& poses, std::span<const int> frames, const Vec3& piv
 }  // namespace
 
 PoseSeries Smooth(const PoseSeries& poses, const Vec3& pivot, const Smoothing& smoothing) {
-  if (!(smoothing.cutoff_hz > 0 && smoothing.cutoff_hz < smoothing.frame_rate_hz / 2)) throw Error("The cut-off must lie between 0 and half the frame rate.");
+  if (!(smoothing.cutoff_hz > 0 && smoothing.cutoff_hz < smoothing.frame_rate_hz / 2))
+    throw Error("The cut-off must lie between 0 and half the frame rate.");
   PoseSeries smoothed = poses;
   std::vector<int> piece;
   const auto finish = [&] {

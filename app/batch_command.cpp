@@ -29,13 +29,18 @@ void RunBatchCommand(const BatchOptions& options, Context& context) {
     const std::filesystem::path script = WriteSlurmJob(slurm);
     if (!options.submit) return fmt::print("Run {} to submit the job array.\n", script.string());
     if (QProcess::execute("sh", {QString::fromStdString(std::filesystem::absolute(script).string())}) != 0) {
-      throw FileError(script, "sbatch did not take the job; see its message above, and run this script again on a Slurm login node");
+      throw FileError(script,
+                      "sbatch did not take the job; see its message above, and run this script again on a "
+                      "Slurm login node");
     }
     return;
   }
   const Interrupt interrupt;
-  const auto log = [&](const std::string& message, bool warning) { warning ? context.Warn(message) : context.Note(message); };
-  const std::vector<BatchOutcome> outcomes = options.summary ? CollectOutcomes(request) : RunBatch(request, log, interrupt.token());
+  const auto log = [&](const std::string& message, bool warning) {
+    warning ? context.Warn(message) : context.Note(message);
+  };
+  const std::vector<BatchOutcome> outcomes =
+      options.summary ? CollectOutcomes(request) : RunBatch(request, log, interrupt.token());
   fmt::print("{}", context.json ? OutcomesJson(outcomes) : OutcomesTable(outcomes));
   context.exit_status = std::ranges::all_of(outcomes, &BatchOutcome::succeeded) ? 0 : 1;
 }
@@ -43,22 +48,37 @@ void RunBatchCommand(const BatchOptions& options, Context& context) {
 }  // namespace
 
 void AddBatchCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "batch", "Track many trials and batch XML files, on all GPUs or on Slurm",
-                                       "  bonetrack batch */trial.cfg old/batch.xml --resume\n"
-                                       "  bonetrack batch */trial.cfg --slurm job --sbatch=--gres=gpu:1 --submit", RunBatchCommand);
+  auto [command, options] =
+      AddCommand(app, context, "batch", "Track many trials and batch XML files, on all GPUs or on Slurm",
+                 "  bonetrack batch */trial.cfg old/batch.xml --resume\n"
+                 "  bonetrack batch */trial.cfg --slurm job --sbatch=--gres=gpu:1 --submit",
+                 RunBatchCommand);
   BatchRequest& batch = options.slurm.batch;
-  command.add_option("files", options.files, "Trials (.cfg) and batch files (.xml)")->required()->type_name("FILE");
-  AddPath(command, "--out", batch.out_folder, "Gets a folder for each trial (default: Results beside each)", "DIR");
+  command.add_option("files", options.files, "Trials (.cfg) and batch files (.xml)")
+      ->required()
+      ->type_name("FILE");
+  AddPath(command, "--out", batch.out_folder, "Gets a folder for each trial (default: Results beside each)",
+          "DIR");
   command.add_flag("--resume", batch.resume, "Skip what is finished, and go on with interrupted trials");
-  command.add_flag("--auto", batch.auto_method, "Track XML files with the default tracker, and not the swarm");
+  command.add_flag("--auto", batch.auto_method,
+                   "Track XML files with the default tracker, and not the swarm");
   command.add_flag("--contact", batch.contact, "Keep the trials' bones from passing through each other");
   const std::string cluster = "Clusters";
-  CLI::Option* slurm = AddPath(command, "--slurm", options.slurm.folder, "Write a Slurm job array here, one task for each file", "DIR")->group(cluster);
+  CLI::Option* slurm = AddPath(command, "--slurm", options.slurm.folder,
+                               "Write a Slurm job array here, one task for each file", "DIR")
+                           ->group(cluster);
   command.add_flag("--submit", options.submit, "And submit it")->needs(slurm)->group(cluster);
-  command.add_option("--sbatch", options.slurm.sbatch_options, "An option for its tasks; may be repeated")->allow_extra_args(false)->needs(slurm)->group(cluster);
+  command.add_option("--sbatch", options.slurm.sbatch_options, "An option for its tasks; may be repeated")
+      ->allow_extra_args(false)
+      ->needs(slurm)
+      ->group(cluster);
   command.add_option("--task", batch.only, "Run only this file, counted from 0")->group(cluster);
-  CLI::Option* outcomes = AddPath(command, "--outcomes", batch.outcomes, "Where tasks record how they ended", "DIR")->group(cluster);
-  command.add_flag("--summary", options.summary, "Track nothing, and print the table of those outcomes")->needs(outcomes)->group(cluster);
+  CLI::Option* outcomes =
+      AddPath(command, "--outcomes", batch.outcomes, "Where tasks record how they ended", "DIR")
+          ->group(cluster);
+  command.add_flag("--summary", options.summary, "Track nothing, and print the table of those outcomes")
+      ->needs(outcomes)
+      ->group(cluster);
 }
 
 }  // namespace bonetrack

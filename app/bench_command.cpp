@@ -31,11 +31,15 @@ void RunBench(const BenchOptions& options, Context& context) {
   request.bone = options.bone.empty() ? 0 : request.trial->BoneIndex(options.bone);
   request.filters = ChooseCost(CostKind::kNcc, options.filters, LoadWork(request.trial)).filters.front();
   const BenchResult result = Bench(request);
-  Json json = {{"device", result.device}, {"trial", request.trial->name}, {"bone", request.trial->bones[request.bone].name}};
-  std::string table = fmt::format("{} of {} on {}\n", request.trial->bones[request.bone].name, request.trial->name, result.device);
+  Json json = {{"device", result.device},
+               {"trial", request.trial->name},
+               {"bone", request.trial->bones[request.bone].name}};
+  std::string table = fmt::format("{} of {} on {}\n", request.trial->bones[request.bone].name,
+                                  request.trial->name, result.device);
   for (const Measurement& row : result.measurements) {
     json[row.name] = row.value;
-    table += fmt::format("{:<46}{:>15.{}f} {}\n", row.description, row.value, row.value < 1000 ? 1 : 0, row.unit);
+    table +=
+        fmt::format("{:<46}{:>15.{}f} {}\n", row.description, row.value, row.value < 1000 ? 1 : 0, row.unit);
   }
   context.json ? PrintJson(json) : fmt::print("{}", table);
 }
@@ -43,13 +47,17 @@ void RunBench(const BenchOptions& options, Context& context) {
 }  // namespace
 
 void AddBenchCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "bench", "Measure throughput and tracking time on this device",
-                                       "  bonetrack bench\n  bonetrack bench trial.cfg --poses results --bone rad --json", RunBench);
+  auto [command, options] = AddCommand(
+      app, context, "bench", "Measure throughput and tracking time on this device",
+      "  bonetrack bench\n  bonetrack bench trial.cfg --poses results --bone rad --json", RunBench);
   AddPath(command, "trial", options.trial, "A trial's .cfg file (default: the phantom)");
-  AddPath(command, "--poses", options.poses, "Poses to score and to track from (default: Tracking beside the trial)", "DIR");
+  AddPath(command, "--poses", options.poses,
+          "Poses to score and to track from (default: Tracking beside the trial)", "DIR");
   command.add_option("--bone", options.bone, "The bone to score (default: the first)");
   AddPath(command, "--filters", options.filters, "A .vie file for NCC (default: the trial's own)");
-  command.add_option("--seconds", options.seconds, "How long each throughput is measured")->check(CLI::Range(0.0, 600.0))->capture_default_str();
+  command.add_option("--seconds", options.seconds, "How long each throughput is measured")
+      ->check(CLI::Range(0.0, 600.0))
+      ->capture_default_str();
 }
 
 }  // namespace bonetrack

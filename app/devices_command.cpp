@@ -10,11 +10,17 @@ struct DevicesOptions {};
 void RunDevices(const DevicesOptions&, Context& context) {
   Json list = Json::array();
   for (const DeviceInfo& device : ListDevices()) {
-    list.push_back({{"index", device.index}, {"name", device.name}, {"type", device.gpu ? "gpu" : "cpu"}, {"platform", device.platform},
-                    {"driver", device.driver}, {"memory_bytes", device.memory_bytes}, {"default", device.is_default}});
+    list.push_back({{"index", device.index},
+                    {"name", device.name},
+                    {"type", device.gpu ? "gpu" : "cpu"},
+                    {"platform", device.platform},
+                    {"driver", device.driver},
+                    {"memory_bytes", device.memory_bytes},
+                    {"default", device.is_default}});
     if (context.json) continue;
-    fmt::print("{} {}  {}  {}, {:.1f} GB, {} {}{}\n", device.is_default ? '*' : ' ', device.index, device.name, device.gpu ? "GPU" : "CPU",
-               static_cast<double>(device.memory_bytes) / (1 << 30), device.platform, device.driver, device.is_default ? " (default)" : "");
+    fmt::print("{} {}  {}  {}, {:.1f} GB, {} {}{}\n", device.is_default ? '*' : ' ', device.index,
+               device.name, device.gpu ? "GPU" : "CPU", static_cast<double>(device.memory_bytes) / (1 << 30),
+               device.platform, device.driver, device.is_default ? " (default)" : "");
   }
   if (context.json) PrintJson({{"devices", list}});
   if (list.empty()) context.Warn(std::string(NoDeviceAdvice()));

@@ -43,11 +43,16 @@ int RunWindow(int argc, char** argv) {
   CLI::App options("The Bonetrack window.", "bonetrack-gui");
   CLI::Option* trial_option = options.add_option("trial", trial, "A trial's .cfg file");
   options.add_option("--device", device, "OpenCL device: an index or part of a name (or BONETRACK_DEVICE)");
-  options.add_option("--port", server.port, "For Slicer and scripts, on 127.0.0.1")->check(CLI::Range(0, 65535))->capture_default_str();
+  options.add_option("--port", server.port, "For Slicer and scripts, on 127.0.0.1")
+      ->check(CLI::Range(0, 65535))
+      ->capture_default_str();
   options.add_flag("--no-server", no_server, "Do not listen for them");
   options.add_flag("--auto", server.auto_method, "Answer opcode 11 with the default tracker");
-  options.add_flag("--no-sharing", no_sharing, "Copy pictures through main memory, and never share them with OpenGL");
-  CLI::Option* bench = options.add_flag("--bench", measure, "Drag the first bone, print the redraws a second, and exit")->needs(trial_option);
+  options.add_flag("--no-sharing", no_sharing,
+                   "Copy pictures through main memory, and never share them with OpenGL");
+  CLI::Option* bench =
+      options.add_flag("--bench", measure, "Drag the first bone, print the redraws a second, and exit")
+          ->needs(trial_option);
   options.add_option("--screenshot", screenshot, "And save the window as this PNG file")->needs(bench);
   options.set_version_flag("--version", fmt::format("bonetrack-gui {}", Version()));
   try {
@@ -56,7 +61,8 @@ int RunWindow(int argc, char** argv) {
     return options.exit(error) == 0 ? 0 : 2;
   }
 #ifdef __linux__
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw Error("there is no display. Without a window, use `bonetrack serve` or `bonetrack track`");
   }
 #endif
@@ -64,9 +70,11 @@ int RunWindow(int argc, char** argv) {
   PrepareForWindows();
   int qt_argc = 1;
   Application application(qt_argc, argv);
-  std::setlocale(LC_NUMERIC, "C");  // Qt adopts the locale, and under a decimal comma other libraries misread files
+  std::setlocale(LC_NUMERIC,
+                 "C");  // Qt adopts the locale, and under a decimal comma other libraries misread files
   theme::Apply(application);
-  if (device.empty() && qEnvironmentVariableIsEmpty("BONETRACK_DEVICE")) device = QSettings().value(kDeviceKey).toString().toStdString();
+  if (device.empty() && qEnvironmentVariableIsEmpty("BONETRACK_DEVICE"))
+    device = QSettings().value(kDeviceKey).toString().toStdString();
   Session session(device, !no_sharing && QSettings().value(kShareKey, true).toBool());
   application.session = &session;
   MainWindow window(session);
@@ -78,9 +86,11 @@ int RunWindow(int argc, char** argv) {
   const double rate = MeasureRedraws(window, session, 3);
   const Display& display = session.display;
   if (!display.device_info()) throw Error(display.problem());
-  fmt::print("{:.1f} redraws a second, {}x{}, {} with {}: {}\n", rate, window.width(), window.height(), display.device_info()->name, display.gl_renderer().toStdString(),
+  fmt::print("{:.1f} redraws a second, {}x{}, {} with {}: {}\n", rate, window.width(), window.height(),
+             display.device_info()->name, display.gl_renderer().toStdString(),
              display.shared() ? "shared" : "copied. " + display.why_copying());
-  if (!screenshot.empty() && !window.grab().save(Text(screenshot))) throw FileError(screenshot, "cannot write it; choose another place");
+  if (!screenshot.empty() && !window.grab().save(Text(screenshot)))
+    throw FileError(screenshot, "cannot write it; choose another place");
   return 0;
 }
 

@@ -31,12 +31,17 @@ void RunInfo(const InfoOptions& options, Context& context) {
   const LoadedTrial loaded = LoadWork(std::make_shared<const Trial>(LoadTrial(options.trial)));
   const Trial& trial = *loaded.trial;
   Json json = {{"name", trial.name}, {"frames", trial.frame_count}};
-  std::string text = fmt::format("Trial {}: {} frames, {} cameras, {} bones\n", trial.name, trial.frame_count, trial.camera_count(), trial.bone_count());
+  std::string text = fmt::format("Trial {}: {} frames, {} cameras, {} bones\n", trial.name, trial.frame_count,
+                                 trial.camera_count(), trial.bone_count());
   const Vec3 centre = CommonCentre(trial.cameras);
   for (int index = 0; index < trial.camera_count(); ++index) {
     const Camera& camera = trial.cameras[index];
-    json["cameras"].push_back({{"calibration", trial.calibration_files[index].string()}, {"width", camera.width}, {"height", camera.height}, {"pixel_footprint", camera.PixelFootprint(centre)}});
-    text += fmt::format("Camera {}: {} x {} pixels of {:.3g} units at the bones ({})\n", index + 1, camera.width, camera.height, camera.PixelFootprint(centre),
+    json["cameras"].push_back({{"calibration", trial.calibration_files[index].string()},
+                               {"width", camera.width},
+                               {"height", camera.height},
+                               {"pixel_footprint", camera.PixelFootprint(centre)}});
+    text += fmt::format("Camera {}: {} x {} pixels of {:.3g} units at the bones ({})\n", index + 1,
+                        camera.width, camera.height, camera.PixelFootprint(centre),
                         trial.calibration_files[index].filename().string());
   }
   for (int index = 0; index < trial.bone_count(); ++index) {
@@ -44,8 +49,14 @@ void RunInfo(const InfoOptions& options, Context& context) {
     const Volume& volume = bone.volume;
     const Vec3& voxel = volume.voxel_size;
     const size_t keys = loaded.document.sets[loaded.document.active_set].bones[index]->curve.keys().size();
-    json["bones"].push_back({{"name", bone.name}, {"size", {volume.columns, volume.rows, volume.pages}}, {"voxel_size", {voxel.x(), voxel.y(), voxel.z()}}, {"implant", bone.implant}, {"poses", keys}});
-    text += fmt::format("{} {}: {} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g}, saved poses: {}\n", bone.implant ? "Implant" : "Bone", bone.name, volume.columns, volume.rows, volume.pages, voxel.x(), voxel.y(), voxel.z(), keys);
+    json["bones"].push_back({{"name", bone.name},
+                             {"size", {volume.columns, volume.rows, volume.pages}},
+                             {"voxel_size", {voxel.x(), voxel.y(), voxel.z()}},
+                             {"implant", bone.implant},
+                             {"poses", keys}});
+    text += fmt::format("{} {}: {} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g}, saved poses: {}\n",
+                        bone.implant ? "Implant" : "Bone", bone.name, volume.columns, volume.rows,
+                        volume.pages, voxel.x(), voxel.y(), voxel.z(), keys);
   }
   std::vector<std::string> warnings = loaded.warnings;
   if (options.read_frames) {
@@ -60,9 +71,11 @@ void RunInfo(const InfoOptions& options, Context& context) {
 }  // namespace
 
 void AddInfoCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "info", "Check a trial and describe it", "  bonetrack info trial.cfg", RunInfo);
+  auto [command, options] = AddCommand(app, context, "info", "Check a trial and describe it",
+                                       "  bonetrack info trial.cfg", RunInfo);
   AddTrial(command, options.trial)->required();
-  command.add_flag("--read-frames", options.read_frames, "Also decode every frame, and name those that are damaged");
+  command.add_flag("--read-frames", options.read_frames,
+                   "Also decode every frame, and name those that are damaged");
 }
 
 }  // namespace bonetrack

@@ -22,7 +22,8 @@ Interrupt::Interrupt() {
   std::signal(SIGINT, OnSignal);
   std::signal(SIGTERM, OnSignal);
   watcher_ = std::jthread([this](const std::stop_token& finished) {
-    while (!finished.stop_requested() && !signalled) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    while (!finished.stop_requested() && !signalled)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
     if (signalled) source_.request_stop();
   });
 }

@@ -19,7 +19,8 @@ constexpr int kBadUsage = 2;
 
 void AddCommonOptions(CLI::App& app, Context& context) {
   const std::string group = "Common options";
-  app.add_option("--device", context.device, "OpenCL device: an index or part of a name (or BONETRACK_DEVICE)")
+  app.add_option("--device", context.device,
+                 "OpenCL device: an index or part of a name (or BONETRACK_DEVICE)")
       ->group(group);
   app.add_option_function<uint64_t>(
          "--seed", [&context](uint64_t seed) { context.seed_option = seed; }, "Seed for everything random")
@@ -30,8 +31,9 @@ void AddCommonOptions(CLI::App& app, Context& context) {
 }
 
 int Run(int argc, char** argv) {
-  qputenv("LC_ALL", "C.UTF-8");  // Qt adopts the locale, and under a decimal comma other libraries misread files
-  int qt_argc = 1;  // the options are all ours
+  qputenv("LC_ALL",
+          "C.UTF-8");  // Qt adopts the locale, and under a decimal comma other libraries misread files
+  int qt_argc = 1;     // the options are all ours
   const QCoreApplication application(qt_argc, argv);
   CLI::App app("Tracks bones in biplane X-ray video.", "bonetrack");
   Context context;

@@ -7,21 +7,35 @@
 
 namespace bonetrack {
 
-CLI::Option* AddPath(CLI::App& command, const std::string& name, std::filesystem::path& path, const std::string& description, const std::string& type) {
-  return command.add_option_function<std::string>(name, [&path](const std::string& text) { path = text; }, description)->type_name(type);
+CLI::Option* AddPath(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                     const std::string& description, const std::string& type) {
+  return command
+      .add_option_function<std::string>(
+          name, [&path](const std::string& text) { path = text; }, description)
+      ->type_name(type);
 }
 
-CLI::Option* AddTrial(CLI::App& command, std::filesystem::path& path) { return AddPath(command, "trial", path, "The trial's .cfg file"); }
+CLI::Option* AddTrial(CLI::App& command, std::filesystem::path& path) {
+  return AddPath(command, "trial", path, "The trial's .cfg file");
+}
 
-CLI::Option* AddChoiceIndex(CLI::App& command, const std::string& name, std::span<const std::string_view> names, const std::string& description,
+CLI::Option* AddChoiceIndex(CLI::App& command, const std::string& name,
+                            std::span<const std::string_view> names, const std::string& description,
                             const std::function<void(int)>& set) {
   const std::vector<std::string> choices(names.begin(), names.end());
-  const auto choose = [choices, set](const std::string& text) { set(static_cast<int>(std::ranges::find(choices, text) - choices.begin())); };
-  return command.add_option_function<std::string>(name, choose, description)->check(CLI::IsMember(choices))->default_str(choices.front())->type_name("");
+  const auto choose = [choices, set](const std::string& text) {
+    set(static_cast<int>(std::ranges::find(choices, text) - choices.begin()));
+  };
+  return command.add_option_function<std::string>(name, choose, description)
+      ->check(CLI::IsMember(choices))
+      ->default_str(choices.front())
+      ->type_name("");
 }
 
-void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& prefix, const std::string& files) {
-  command.add_flag("--" + prefix + "cm", format.centimetres, files + " are in centimetres, and the calibration in millimetres");
+void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& prefix,
+              const std::string& files) {
+  command.add_flag("--" + prefix + "cm", format.centimetres,
+                   files + " are in centimetres, and the calibration in millimetres");
   command.add_flag("--" + prefix + "radians", format.radians, files + " give yaw, pitch and roll in radians");
 }
 
@@ -31,9 +45,11 @@ std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const 
   return trial;
 }
 
-std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial, const TrackingFormat& format, const Context& context) {
+std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial,
+                                  const TrackingFormat& format, const Context& context) {
   std::vector<std::string> warnings;
-  std::vector<PoseSeries> poses = ReadTrialPoses(folder.empty() ? DefaultTrackingFolder(trial) : folder, trial, format, &warnings);
+  std::vector<PoseSeries> poses =
+      ReadTrialPoses(folder.empty() ? DefaultTrackingFolder(trial) : folder, trial, format, &warnings);
   for (const std::string& warning : warnings) context.Warn(warning);
   return poses;
 }
@@ -44,7 +60,9 @@ std::shared_ptr<Device> OpenChosenDevice(const Context& context) {
   return device;
 }
 
-void PrintJson(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+void PrintJson(const Json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
 
 void AddPoses(CLI::App& command, std::filesystem::path& folder, TrackingFormat& format) {
   AddPath(command, "--poses", folder, "Holds <trial>_<bone>.tra (default: Tracking beside the trial)", "DIR");
@@ -52,10 +70,13 @@ void AddPoses(CLI::App& command, std::filesystem::path& folder, TrackingFormat& 
 }
 
 void AddLengthUnit(CLI::App& command, std::string& unit) {
-  command.add_option("--unit", unit, "The calibration's unit; it only labels the output")->check(CLI::IsMember({"mm", "cm", "m", "um"}))->capture_default_str();
+  command.add_option("--unit", unit, "The calibration's unit; it only labels the output")
+      ->check(CLI::IsMember({"mm", "cm", "m", "um"}))
+      ->capture_default_str();
 }
 
-SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, const Context& context) {
+SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial,
+                       const TrackingFormat& format, const Context& context) {
   std::vector<std::string> warnings;
   SavedTracks tracks = ReadSavedTracks(folder, trial, format, warnings);
   for (const std::string& warning : warnings) context.Warn(warning);

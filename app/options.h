@@ -20,8 +20,9 @@ using Json = nlohmann::ordered_json;
 
 // A command whose `run` is given the options that the caller binds to the returned object.
 template <typename Options>
-std::pair<CLI::App&, Options&> AddCommand(CLI::App& app, Context& context, const std::string& name, const std::string& description,
-                                          const std::string& examples, void (*run)(const Options&, Context&)) {
+std::pair<CLI::App&, Options&> AddCommand(CLI::App& app, Context& context, const std::string& name,
+                                          const std::string& description, const std::string& examples,
+                                          void (*run)(const Options&, Context&)) {
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand(name, description);
   command->footer("Examples:\n" + examples);
@@ -29,15 +30,19 @@ std::pair<CLI::App&, Options&> AddCommand(CLI::App& app, Context& context, const
   return {*command, *options};
 }
 
-CLI::Option* AddPath(CLI::App& command, const std::string& name, std::filesystem::path& path, const std::string& description, const std::string& type = "FILE");
+CLI::Option* AddPath(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                     const std::string& description, const std::string& type = "FILE");
 CLI::Option* AddTrial(CLI::App& command, std::filesystem::path& path);
 
 // The first name is the default.
-CLI::Option* AddChoiceIndex(CLI::App& command, const std::string& name, std::span<const std::string_view> names, const std::string& description,
+CLI::Option* AddChoiceIndex(CLI::App& command, const std::string& name,
+                            std::span<const std::string_view> names, const std::string& description,
                             const std::function<void(int)>& set);
 template <typename Enum>
-CLI::Option* AddChoice(CLI::App& command, const std::string& name, Enum& value, std::span<const std::string_view> names, const std::string& description) {
-  return AddChoiceIndex(command, name, names, description, [&value](int index) { value = static_cast<Enum>(index); });
+CLI::Option* AddChoice(CLI::App& command, const std::string& name, Enum& value,
+                       std::span<const std::string_view> names, const std::string& description) {
+  return AddChoiceIndex(command, name, names, description,
+                        [&value](int index) { value = static_cast<Enum>(index); });
 }
 
 // --<prefix>cm and --<prefix>radians.
@@ -48,8 +53,10 @@ void AddLengthUnit(CLI::App& command, std::string& unit);
 
 // These show their warnings.
 std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const Context& context);
-std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial, const TrackingFormat& format, const Context& context);
-SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, const Context& context);
+std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial,
+                                  const TrackingFormat& format, const Context& context);
+SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial,
+                       const TrackingFormat& format, const Context& context);
 
 std::shared_ptr<Device> OpenChosenDevice(const Context& context);
 

@@ -18,32 +18,52 @@ void RunPrepare(const PrepareOptions& options, Context& context) {
   request.image_folders.assign(options.images.begin(), options.images.end());
   const PrepareSummary summary = Prepare(request, [&](const std::string& step) { context.Note(step); });
   for (const std::string& warning : summary.warnings) context.Warn(warning);
-  Json json = {{"trial", summary.trial_file.string()}, {"intensity_offset", summary.intensity_offset}, {"intensity_scale", summary.intensity_scale}};
+  Json json = {{"trial", summary.trial_file.string()},
+               {"intensity_offset", summary.intensity_offset},
+               {"intensity_scale", summary.intensity_scale}};
   std::string text;
   for (const PreparedBone& bone : summary.bones) {
     const Vec3& size = bone.voxel_size;
-    json["bones"].push_back({{"name", bone.name}, {"volume", bone.volume_file.string()}, {"mesh", bone.mesh_file.string()}, {"transform", bone.transform_file.string()},
-                             {"voxel_size", {size.x(), size.y(), size.z()}}, {"voxels", bone.voxel_count}});
-    text += fmt::format("{}: {} voxels of {:.6g} x {:.6g} x {:.6g}\n", bone.name, bone.voxel_count, size.x(), size.y(), size.z());
+    json["bones"].push_back({{"name", bone.name},
+                             {"volume", bone.volume_file.string()},
+                             {"mesh", bone.mesh_file.string()},
+                             {"transform", bone.transform_file.string()},
+                             {"voxel_size", {size.x(), size.y(), size.z()}},
+                             {"voxels", bone.voxel_count}});
+    text += fmt::format("{}: {} voxels of {:.6g} x {:.6g} x {:.6g}\n", bone.name, bone.voxel_count, size.x(),
+                        size.y(), size.z());
   }
-  text += fmt::format("Wrote {}{}\n", summary.trial_file.string(), request.calibrations.empty() ? "; add its cameras before tracking" : "");
+  text += fmt::format("Wrote {}{}\n", summary.trial_file.string(),
+                      request.calibrations.empty() ? "; add its cameras before tracking" : "");
   context.json ? PrintJson(json) : fmt::print("{}", text);
 }
 
 }  // namespace
 
 void AddPrepareCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "prepare", "Make bone volumes, models and transforms from a CT",
-                                       "  bonetrack prepare ct.nrrd --labels bones.seg.nrrd --out subject\n"
-                                       "  bonetrack prepare dicom --threshold 300 --names femur,tibia --out subject \\\n"
-                                       "      --calibration cam1.txt --images cam1 --calibration cam2.txt --images cam2", RunPrepare);
+  auto [command, options] =
+      AddCommand(app, context, "prepare", "Make bone volumes, models and transforms from a CT",
+                 "  bonetrack prepare ct.nrrd --labels bones.seg.nrrd --out subject\n"
+                 "  bonetrack prepare dicom --threshold 300 --names femur,tibia --out subject \\\n"
+                 "      --calibration cam1.txt --images cam1 --calibration cam2.txt --images cam2",
+                 RunPrepare);
   PrepareRequest& request = options.request;
-  AddPath(command, "ct", request.ct, "A DICOM folder, or a NRRD, NIfTI or MetaImage file", "PATH")->required();
+  AddPath(command, "ct", request.ct, "A DICOM folder, or a NRRD, NIfTI or MetaImage file", "PATH")
+      ->required();
   AddPath(command, "--out", request.out, "Gets Volumes, Models, Transforms and the trial", "DIR")->required();
   CLI::Option* labels = AddPath(command, "--labels", request.labels, "A label map, or Slicer's .seg.nrrd");
-  command.add_option("--threshold", request.threshold, "Or: each separate piece at or above this CT value is a bone")->excludes(labels);
-  command.add_option("--smallest", request.smallest_share, "With a threshold, drop pieces below this share of the largest")->check(CLI::Range(0.0, 1.0))->capture_default_str();
-  command.add_option("--names", request.names, "The bones' names: by label, or largest first")->delimiter(',')->type_name("A,B");
+  command
+      .add_option("--threshold", request.threshold,
+                  "Or: each separate piece at or above this CT value is a bone")
+      ->excludes(labels);
+  command
+      .add_option("--smallest", request.smallest_share,
+                  "With a threshold, drop pieces below this share of the largest")
+      ->check(CLI::Range(0.0, 1.0))
+      ->capture_default_str();
+  command.add_option("--names", request.names, "The bones' names: by label, or largest first")
+      ->delimiter(',')
+      ->type_name("A,B");
   command.add_option("--series", request.series, "The DICOM series' number or UID, where there are several");
   command.add_option("--calibration", options.calibrations, "For each camera")->type_name("FILE");
   command.add_option("--images", options.images, "For each camera")->type_name("DIR");

@@ -28,7 +28,8 @@ void ProgressBar::Update(int done, int total) {
   drawn_ = true;
   constexpr int kWidth = 30;
   const double share = static_cast<double>(done) / total;
-  const auto left = static_cast<int>(std::chrono::duration<double>(now - started_).count() * (1 - share) / share);
+  const auto left =
+      static_cast<int>(std::chrono::duration<double>(now - started_).count() * (1 - share) / share);
   fmt::print(stderr, "{}{} [{:<{}}] {}/{}, {}:{:02} left{}", terminal_ ? "\r" : "", label_,
              std::string(static_cast<size_t>(share * kWidth), '#'), kWidth, done, total, left / 60, left % 60,
              terminal_ ? "\033[K" : "\n");

@@ -18,15 +18,20 @@ struct RenderOptions {
 void RunRender(const RenderOptions& options, Context& context) {
   const auto trial = OpenTrial(options.trial, context);
   trial->CheckFrame(options.frame);
-  const std::map<int, Pose> placed = PosesInFrame(OpenPoses(options.poses, *trial, options.format, context), options.frame);
+  const std::map<int, Pose> placed =
+      PosesInFrame(OpenPoses(options.poses, *trial, options.format, context), options.frame);
   if (placed.empty()) context.Warn(fmt::format("no bone has a pose in frame {}", options.frame));
   const CostSettings settings = ChooseCost(CostKind::kNcc, options.filters, LoadWork(trial));
   Engine engine(OpenChosenDevice(context), trial);
   std::vector<std::string> files;
   for (int camera = 0; camera < trial->camera_count(); ++camera) {
-    const std::string stem = (options.out / fmt::format("{}_frame{:04}_camera{}", trial->name, options.frame, camera + 1)).string();
-    WritePng(files.emplace_back(stem + "_overlay.png"), DrawOverlay(engine, options.frame, camera, placed, kMaxImageSide));
-    WriteFloatTiff(files.emplace_back(stem + "_drr.tif"), DrawDrr(engine, camera, placed, settings.filters[camera].renderer));
+    const std::string stem =
+        (options.out / fmt::format("{}_frame{:04}_camera{}", trial->name, options.frame, camera + 1))
+            .string();
+    WritePng(files.emplace_back(stem + "_overlay.png"),
+             DrawOverlay(engine, options.frame, camera, placed, kMaxImageSide));
+    WriteFloatTiff(files.emplace_back(stem + "_drr.tif"),
+                   DrawDrr(engine, camera, placed, settings.filters[camera].renderer));
   }
   if (context.json) return PrintJson({{"files", files}});
   for (const std::string& file : files) fmt::print("{}\n", file);
@@ -35,13 +40,15 @@ void RunRender(const RenderOptions& options, Context& context) {
 }  // namespace
 
 void AddRenderCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "render", "Write an overlay PNG and a DRR TIFF for each camera",
-                                       "  bonetrack render trial.cfg --poses results --frame 10 --out pictures", RunRender);
+  auto [command, options] =
+      AddCommand(app, context, "render", "Write an overlay PNG and a DRR TIFF for each camera",
+                 "  bonetrack render trial.cfg --poses results --frame 10 --out pictures", RunRender);
   AddTrial(command, options.trial)->required();
   AddPoses(command, options.poses, options.format);
   command.add_option("--frame", options.frame, "Counted from 0")->capture_default_str();
   AddPath(command, "--out", options.out, "Where the pictures go", "DIR")->required();
-  AddPath(command, "--filters", options.filters, "A .vie file with the DRR's step and intensity (default: the trial's own)");
+  AddPath(command, "--filters", options.filters,
+          "A .vie file with the DRR's step and intensity (default: the trial's own)");
 }
 
 }  // namespace bonetrack

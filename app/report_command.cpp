@@ -26,7 +26,8 @@ void RunReport(const ReportOptions& options, Context& context) {
   if (!options.reference.empty()) content.reference_bone = trial->BoneIndex(options.reference);
   std::optional<Engine> engine;
   try {
-    if (content.worst_frame_count > 0) content.draw_overlay = ReportOverlays(engine.emplace(OpenChosenDevice(context), trial));
+    if (content.worst_frame_count > 0)
+      content.draw_overlay = ReportOverlays(engine.emplace(OpenChosenDevice(context), trial));
   } catch (const DeviceError& error) {
     context.Warn(fmt::format("the page has no overlays: {}", error.what()));
   }
@@ -37,12 +38,17 @@ void RunReport(const ReportOptions& options, Context& context) {
 }  // namespace
 
 void AddReportCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "report", "Write one HTML page about a tracked trial", "  bonetrack report trial.cfg --poses results --out trial.html", RunReport);
+  auto [command, options] =
+      AddCommand(app, context, "report", "Write one HTML page about a tracked trial",
+                 "  bonetrack report trial.cfg --poses results --out trial.html", RunReport);
   AddTrial(command, options.trial)->required();
   AddPoses(command, options.poses, options.format);
   AddPath(command, "--out", options.out, "The page")->required();
-  command.add_option("--reference", options.reference, "The bone against which joint angles are shown (default: the first)");
-  command.add_option("--worst", options.content.worst_frame_count, "How many frames to show as overlays")->check(CLI::Range(0, 100))->capture_default_str();
+  command.add_option("--reference", options.reference,
+                     "The bone against which joint angles are shown (default: the first)");
+  command.add_option("--worst", options.content.worst_frame_count, "How many frames to show as overlays")
+      ->check(CLI::Range(0, 100))
+      ->capture_default_str();
   AddLengthUnit(command, options.content.length_unit);
 }
 

@@ -38,19 +38,24 @@ void RunScore(const ScoreOptions& options, Context& context) {
       context.exit_status = 1;
     }
   }
-  context.json ? PrintJson({{"device", Describe(*engine.device()).name}, {"scores", rows}}) : fmt::print("{}\n", table);
+  context.json ? PrintJson({{"device", Describe(*engine.device()).name}, {"scores", rows}})
+               : fmt::print("{}\n", table);
 }
 
 }  // namespace
 
 void AddScoreCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "score", "Print the cost of each pose in each camera, as CSV",
-                                       "  bonetrack score trial.cfg --poses results\n  bonetrack score trial.cfg --poses results --cost ncc --filters sobel.vie", RunScore);
+  auto [command, options] =
+      AddCommand(app, context, "score", "Print the cost of each pose in each camera, as CSV",
+                 "  bonetrack score trial.cfg --poses results\n  bonetrack score trial.cfg --poses results "
+                 "--cost ncc --filters sobel.vie",
+                 RunScore);
   AddTrial(command, options.trial)->required();
   AddPoses(command, options.poses, options.format);
   AddChoice(command, "--cost", options.cost, kCostNames, "The cost");
   AddPath(command, "--filters", options.filters, "A .vie file for NCC and SAD (default: the trial's own)");
-  command.add_option("--background", options.background, "For NCC and SAD, ignore pixels that never get this bright, from 0 to 1");
+  command.add_option("--background", options.background,
+                     "For NCC and SAD, ignore pixels that never get this bright, from 0 to 1");
 }
 
 }  // namespace bonetrack

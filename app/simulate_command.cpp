@@ -21,22 +21,38 @@ void RunSimulate(const SimulateOptions& options, Context& context) {
   const std::filesystem::path trial = WriteTrial(options.out, phantom.trial);
   WriteTrialPoses(options.out / "Truth", phantom.trial, phantom.truth);
   WriteTrialPoses(options.out / "Tracking", phantom.trial, phantom.start);
-  context.json ? PrintJson({{"trial", trial.string()}, {"truth", (options.out / "Truth").string()}}) : fmt::print("{}\n", trial.string());
+  context.json ? PrintJson({{"trial", trial.string()}, {"truth", (options.out / "Truth").string()}})
+               : fmt::print("{}\n", trial.string());
 }
 
 }  // namespace
 
 void AddSimulateCommand(CLI::App& app, Context& context) {
-  auto [command, options] = AddCommand(app, context, "simulate", "Write a phantom trial with its true poses",
-                                       "  bonetrack simulate --out phantom\n  bonetrack simulate --out fast --frames 40 --speed 3 --cameras 3", RunSimulate);
+  auto [command, options] = AddCommand(
+      app, context, "simulate", "Write a phantom trial with its true poses",
+      "  bonetrack simulate --out phantom\n  bonetrack simulate --out fast --frames 40 --speed 3 --cameras 3",
+      RunSimulate);
   PhantomOptions& phantom = options.phantom;
-  AddPath(command, "--out", options.out, "Gets phantom.cfg, Truth and a rough first pose in Tracking", "DIR")->required();
-  command.add_option("--frames", phantom.frames, "How many frames")->check(CLI::Range(1, kMaxFrames))->capture_default_str();
-  command.add_option("--cameras", phantom.cameras, "How many cameras")->check(CLI::Range(1, 3))->capture_default_str();
-  command.add_option("--width", phantom.width, "In pixels")->check(CLI::Range(64, kMaxImageSide))->capture_default_str();
-  command.add_option("--height", phantom.height, "In pixels")->check(CLI::Range(64, kMaxImageSide))->capture_default_str();
-  command.add_option("--noise", phantom.noise, "As a share of full brightness")->check(CLI::Range(0.0, 1.0))->capture_default_str();
-  command.add_option("--speed", phantom.speed, "1 is up to about 2 degrees a frame")->check(CLI::Range(0.0, 100.0))->capture_default_str();
+  AddPath(command, "--out", options.out, "Gets phantom.cfg, Truth and a rough first pose in Tracking", "DIR")
+      ->required();
+  command.add_option("--frames", phantom.frames, "How many frames")
+      ->check(CLI::Range(1, kMaxFrames))
+      ->capture_default_str();
+  command.add_option("--cameras", phantom.cameras, "How many cameras")
+      ->check(CLI::Range(1, 3))
+      ->capture_default_str();
+  command.add_option("--width", phantom.width, "In pixels")
+      ->check(CLI::Range(64, kMaxImageSide))
+      ->capture_default_str();
+  command.add_option("--height", phantom.height, "In pixels")
+      ->check(CLI::Range(64, kMaxImageSide))
+      ->capture_default_str();
+  command.add_option("--noise", phantom.noise, "As a share of full brightness")
+      ->check(CLI::Range(0.0, 1.0))
+      ->capture_default_str();
+  command.add_option("--speed", phantom.speed, "1 is up to about 2 degrees a frame")
+      ->check(CLI::Range(0.0, 100.0))
+      ->capture_default_str();
 }
 
 }  // namespace bonetrack

@@ -26,7 +26,8 @@ double Camera::PixelFootprint(const Vec3& lab_point) const {
   return std::abs(Depth(lab_point)) / std::sqrt(std::abs(intrinsics(0, 0) * intrinsics(1, 1)));
 }
 
-Camera Camera::Regridded(const Vec2& top_left, const Vec2& bottom_right, int new_width, int new_height) const {
+Camera Camera::Regridded(const Vec2& top_left, const Vec2& bottom_right, int new_width,
+                         int new_height) const {
   const Vec2 scale = Vec2(new_width, new_height).cwiseQuotient(bottom_right - top_left);
   Mat3 new_from_old;
   new_from_old << scale.x(), 0, -scale.x() * top_left.x() - 0.5,  //
@@ -60,7 +61,8 @@ Vec3 Triangulate(std::span<const Camera> cameras, std::span<const Vec2> pixels, 
 
 Vec3 CommonCentre(std::span<const Camera> cameras) {
   std::vector<Vec2> middles;
-  for (const Camera& camera : cameras) middles.emplace_back((camera.width - 1) / 2.0, (camera.height - 1) / 2.0);
+  for (const Camera& camera : cameras)
+    middles.emplace_back((camera.width - 1) / 2.0, (camera.height - 1) / 2.0);
   return Triangulate(cameras, middles, Vec3::Zero());
 }
 

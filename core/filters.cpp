@@ -24,7 +24,9 @@ struct FilterRanges {
     RequireRange("the contrast's alpha", f.alpha, 0, kLargest);
     RequireRange("the contrast's beta", f.beta, 0, kLargest);
   }
-  void operator()(const GaussianFilter& f) const { RequireRange("the Gaussian radius", f.radius, 0, kMaxFilterRadius); }
+  void operator()(const GaussianFilter& f) const {
+    RequireRange("the Gaussian radius", f.radius, 0, kMaxFilterRadius);
+  }
   void operator()(const SharpenFilter& f) const {
     RequireRange("the sharpen radius", f.radius, 0, kMaxFilterRadius);
     RequireRange("the sharpen contrast", f.contrast, 0, kLargest);

@@ -26,7 +26,7 @@ std::optional<double> Fit::Cost() const {
 }
 
 void SortFits(std::vector<Fit>& fits) {
- std::ranges::sort(fits, {}, [](const Fit& fit) { return std::pair(fit.frame, fit.bone); });
+  std::ranges::sort(fits, {}, [](const Fit& fit) { return std::pair(fit.frame, fit.bone); });
 }
 
 std::vector<FlaggedFrames> FindFlaggedFrames(std::span<const Fit> fits) {
@@ -40,7 +40,9 @@ std::vector<FlaggedFrames> FindFlaggedFrames(std::span<const Fit> fits) {
   std::vector<FlaggedFrames> flagged;
   for (const auto& [key, runs] : groups) {
     std::string& text = flagged.emplace_back(std::get<0>(key), std::get<1>(key), std::get<2>(key)).frames;
-    for (const auto& [first, last] : runs) text += (text.empty() ? "" : ", ") + std::to_string(first) + (last > first ? "-" + std::to_string(last) : "");
+    for (const auto& [first, last] : runs)
+      text += (text.empty() ? "" : ", ") + std::to_string(first) +
+              (last > first ? "-" + std::to_string(last) : "");
   }
   return flagged;
 }

@@ -10,7 +10,8 @@
 namespace bonetrack {
 
 enum class FitStatus { kOk, kDoubtful, kLost, kOutOfView };
-constexpr std::array<FitStatus, 4> kFitStatuses = {FitStatus::kOk, FitStatus::kDoubtful, FitStatus::kLost, FitStatus::kOutOfView};
+constexpr std::array<FitStatus, 4> kFitStatuses = {FitStatus::kOk, FitStatus::kDoubtful, FitStatus::kLost,
+                                                   FitStatus::kOutOfView};
 
 // The cost in a camera that does not see the bone.
 constexpr double kUnseenCost = 9999;

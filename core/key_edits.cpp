@@ -30,7 +30,8 @@ FrameSet PasteKeys(KeyedTrack& track, const CopiedKeys& keys, int first_frame, i
 FrameSet ShiftKeys(KeyedTrack& track, const FrameSet& frames, int shift, int frame_count) {
   const auto blocked = [&](int frame) {
     const int to = frame + shift;
-    return track.Find(frame) == nullptr || track.IsLocked(frame) || to < 0 || to >= frame_count || (track.Find(to) != nullptr && !frames.contains(to));
+    return track.Find(frame) == nullptr || track.IsLocked(frame) || to < 0 || to >= frame_count ||
+           (track.Find(to) != nullptr && !frames.contains(to));
   };
   if (frames.empty() || std::ranges::any_of(frames, blocked)) return frames;
   const CopiedKeys keys = CopyKeys(track, frames);

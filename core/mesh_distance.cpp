@@ -149,7 +149,9 @@ void VoteAlong(const Mesh& mesh, const Grid& grid, int axis, std::vector<int8_t>
     std::array<Vec2, 3> corners;
     Eigen::AlignedBox2d box;
     // The offset keeps lines off the edges of meshes that are aligned with the grid.
-    for (int i = 0; i < 3; ++i) box.extend(corners[i] = Vec2(mesh.vertices[triangle[i]][u] + 1.3e-6, mesh.vertices[triangle[i]][v] + 2.9e-6));
+    for (int i = 0; i < 3; ++i)
+      box.extend(corners[i] =
+                     Vec2(mesh.vertices[triangle[i]][u] + 1.3e-6, mesh.vertices[triangle[i]][v] + 2.9e-6));
     Index3 node;
     for (node[v] = static_cast<int>(std::ceil(box.min().y())); node[v] <= box.max().y(); ++node[v]) {
       for (node[u] = static_cast<int>(std::ceil(box.min().x())); node[u] <= box.max().x(); ++node[u]) {

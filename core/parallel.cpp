@@ -27,7 +27,8 @@ void ParallelFor(int count, const std::function<void(int)>& body) {
     for (int index = next++; index < count; index = next++) body(index);
   };
   std::vector<std::future<void>> helpers;
-  for (int i = 1; i < std::min(count, CoreCount()); ++i) helpers.push_back(std::async(std::launch::async, work));
+  for (int i = 1; i < std::min(count, CoreCount()); ++i)
+    helpers.push_back(std::async(std::launch::async, work));
   work();
   for (std::future<void>& helper : helpers) helper.get();
 }

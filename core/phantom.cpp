@@ -19,7 +19,11 @@ constexpr double kVoxel = 0.5;
 
 struct Ellipsoid {
   Ellipsoid(const Vec3& middle, const Vec3& half_axes, double lean_degrees = 0)
-      : centre(middle), radii(half_axes), to_ball(half_axes.cwiseInverse().asDiagonal() * RotationFromVector(Vec3(0, 0, Radians(lean_degrees)))), lean(lean_degrees) {}
+      : centre(middle),
+        radii(half_axes),
+        to_ball(half_axes.cwiseInverse().asDiagonal() *
+                RotationFromVector(Vec3(0, 0, Radians(lean_degrees)))),
+        lean(lean_degrees) {}
 
   bool Contains(const Vec3& point) const { return (to_ball * (point - centre)).squaredNorm() < 1; }
 
@@ -71,12 +75,15 @@ using Solid = std::array<Layer, 3>;
 
 Solid MakeSolid(int bone) {
   const std::vector<Ellipsoid> outer =
-      bone == 0 ? std::vector<Ellipsoid>{{{0, 2, 0}, {6, 30, 5}}, {{-5, -21, 0}, {7, 8, 6.5}, 15}, {{6, -19, 1}, {5.5, 8, 5}, -20},
-                                         {{2, 24, -1}, {7.5, 6, 5.5}, 25}, {{-6, 9, 2}, {5, 3, 3}, 40}, {{1, -4, -4}, {2.5, 9, 3.5}, 10}}
-                : std::vector<Ellipsoid>{{{0, -1, 0}, {5, 27, 5.5}}, {{1, 19, 0}, {10, 6.5, 6}, -12}, {{-6, 24, 2}, {3, 5, 3}, 20},
-                                         {{-2, -22, 1}, {6.5, 6, 6.5}}, {{5, -7, -3}, {4, 5, 3.5}, -35}, {{0, 8, 5}, {3, 6, 3}}};
+      bone == 0 ? std::vector<Ellipsoid>{{{0, 2, 0}, {6, 30, 5}},         {{-5, -21, 0}, {7, 8, 6.5}, 15},
+                                         {{6, -19, 1}, {5.5, 8, 5}, -20}, {{2, 24, -1}, {7.5, 6, 5.5}, 25},
+                                         {{-6, 9, 2}, {5, 3, 3}, 40},     {{1, -4, -4}, {2.5, 9, 3.5}, 10}}
+                : std::vector<Ellipsoid>{{{0, -1, 0}, {5, 27, 5.5}},      {{1, 19, 0}, {10, 6.5, 6}, -12},
+                                         {{-6, 24, 2}, {3, 5, 3}, 20},    {{-2, -22, 1}, {6.5, 6, 6.5}},
+                                         {{5, -7, -3}, {4, 5, 3.5}, -35}, {{0, 8, 5}, {3, 6, 3}}};
   Solid solid = {Layer{outer, kCortex - kTissue}, Layer{{}, kMarrow - kCortex}, Layer{{}, 600}};
-  for (const Ellipsoid& part : outer) solid[1].parts.emplace_back(part.centre, part.radii.array() - 1.4, part.lean);
+  for (const Ellipsoid& part : outer)
+    solid[1].parts.emplace_back(part.centre, part.radii.array() - 1.4, part.lean);
   Random random(bone);
   for (int i = 0; i < 20; ++i) {
     const Ellipsoid& host = solid[1].parts[i % 4];
@@ -98,12 +105,15 @@ Volume VoxeliseSolid(const Solid& solid, double unit) {
       double excess = 0;
       bool inside = false;
       ForEachIndex(Index3(2, 2, 2), [&](const Index3& corner) {
-        const Vec3 point = solid_from_index * (Vec3(index.x(), index.y(), page) + 0.5 * corner.cast<double>() - Vec3::Constant(0.25));
+        const Vec3 point = solid_from_index * (Vec3(index.x(), index.y(), page) +
+                                               0.5 * corner.cast<double>() - Vec3::Constant(0.25));
         if (!solid[0].Contains(point)) return;
         inside = true;
         for (const Layer& layer : solid) excess += layer.Contains(point) ? layer.density / 8 : 0;
       });
-      if (inside) volume.values[volume.Index(index.x(), index.y(), page)] = static_cast<uint16_t>(std::lround(kTissue + excess));
+      if (inside)
+        volume.values[volume.Index(index.x(), index.y(), page)] =
+            static_cast<uint16_t>(std::lround(kTissue + excess));
     });
   });
   volume.voxel_size *= unit;
@@ -113,7 +123,8 @@ Volume VoxeliseSolid(const Solid& solid, double unit) {
 Camera MakeCamera(int index, const PhantomOptions& options) {
   constexpr double kDistance = 800;
   constexpr double kField = 140;
-  const std::array<Vec3, 3> turns = {Vec3(0, 0, 0), Vec3(0, Radians(75), 0), Vec3(Radians(20), Radians(-50), 0)};
+  const std::array<Vec3, 3> turns = {Vec3(0, 0, 0), Vec3(0, Radians(75), 0),
+                                     Vec3(Radians(20), Radians(-50), 0)};
   Camera camera = {.width = options.width, .height = options.height};
   const double focal = std::min(options.width, options.height) * kDistance / kField;
   camera.intrinsics << focal, 0, (options.width - 1) / 2.0, 0, focal, (options.height - 1) / 2.0, 0, 0, 1;
@@ -125,19 +136,25 @@ Camera MakeCamera(int index, const PhantomOptions& options) {
 // The bones' ends lie side by side, so they overlap in the first camera. The lower one swings.
 Pose LabFromSolid(int bone, double time, const std::array<double, 4>& phases) {
   const auto wave = [&](int i, double rate) { return std::sin(rate * time + phases[i]); };
-  const Pose limb = MotionAbout(Vec3::Zero(), Radians(1) * Vec3(3 * wave(0, 0.13), 12 * wave(1, 0.1), 4 * wave(2, 0.11)),
-                                Vec3(7 * wave(2, 0.15), 4 * wave(0, 0.12), 5 * wave(3, 0.1)));
+  const Pose limb =
+      MotionAbout(Vec3::Zero(), Radians(1) * Vec3(3 * wave(0, 0.13), 12 * wave(1, 0.1), 4 * wave(2, 0.11)),
+                  Vec3(7 * wave(2, 0.15), 4 * wave(0, 0.12), 5 * wave(3, 0.1)));
   if (bone == 0) return limb * Eigen::Translation3d(0, 20, 9);
-  return limb * MotionAbout(Vec3::Zero(), Vec3(0, 0, Radians(12) * wave(3, 0.15)), Vec3::Zero()) * Eigen::Translation3d(0, -19, -9);
+  return limb * MotionAbout(Vec3::Zero(), Vec3(0, 0, Radians(12) * wave(3, 0.15)), Vec3::Zero()) *
+         Eigen::Translation3d(0, -19, -9);
 }
 
 class PhantomVideo : public Video {
  public:
   PhantomVideo(const PhantomOptions& options, int camera, std::vector<std::array<Pose, 2>> lab_from_solids)
-      : options_(options), index_(camera), camera_(MakeCamera(camera, options)), lab_from_solids_(std::move(lab_from_solids)) {}
+      : options_(options),
+        index_(camera),
+        camera_(MakeCamera(camera, options)),
+        lab_from_solids_(std::move(lab_from_solids)) {}
 
   Radiograph Read(int frame) const override {
-    const std::array<Pose, 2> solid_from_lab = {lab_from_solids_.at(frame)[0].inverse(), lab_from_solids_[frame][1].inverse()};
+    const std::array<Pose, 2> solid_from_lab = {lab_from_solids_.at(frame)[0].inverse(),
+                                                lab_from_solids_[frame][1].inverse()};
     const Layer flesh = {{{{0, -15, -8}, {38, 95, 34}}}, kTissue};  // round the upper bone
     const Vec3 source = camera_.Source();
     const Mat3 ray_from_pixel = camera_.camera_from_lab.linear().transpose() * camera_.intrinsics.inverse();
@@ -146,10 +163,12 @@ class PhantomVideo : public Video {
     for (int y = 0; y < image.height; ++y) {
       for (int x = 0; x < image.width; ++x) {
         const Vec3 ray = (ray_from_pixel * Vec3(x, y, 1)).normalized();
-        double sum = flesh.density * flesh.Length(solid_from_lab[0] * source, solid_from_lab[0].linear() * ray);
+        double sum =
+            flesh.density * flesh.Length(solid_from_lab[0] * source, solid_from_lab[0].linear() * ray);
         for (int bone = 0; bone < 2; ++bone) {
           for (const Layer& layer : solids_[bone]) {
-            const double length = layer.Length(solid_from_lab[bone] * source, solid_from_lab[bone].linear() * ray);
+            const double length =
+                layer.Length(solid_from_lab[bone] * source, solid_from_lab[bone].linear() * ray);
             if (length == 0) break;
             sum += layer.density * length;
           }
@@ -173,7 +192,8 @@ class PhantomVideo : public Video {
 }  // namespace
 
 Phantom MakePhantom(const PhantomOptions& options) {
-  if (options.cameras < 1 || options.cameras > 3 || options.frames < 1) throw Error("A phantom has 1 to 3 cameras and at least one frame.");
+  if (options.cameras < 1 || options.cameras > 3 || options.frames < 1)
+    throw Error("A phantom has 1 to 3 cameras and at least one frame.");
   const auto in_lab_units = [&](Pose pose) {
     pose.translation() *= options.unit;
     return pose;
@@ -184,14 +204,16 @@ Phantom MakePhantom(const PhantomOptions& options) {
   Phantom phantom = {.trial = {.name = "phantom", .frame_count = options.frames}};
   std::vector<std::array<Pose, 2>> lab_from_solids(options.frames);
   for (int bone = 0; bone < 2; ++bone) {
-    phantom.trial.bones.push_back({.name = bone == 0 ? "upper" : "lower", .volume = VoxeliseSolid(MakeSolid(bone), options.unit)});
+    phantom.trial.bones.push_back(
+        {.name = bone == 0 ? "upper" : "lower", .volume = VoxeliseSolid(MakeSolid(bone), options.unit)});
     PoseSeries& truth = phantom.truth.emplace_back();
     for (int frame = 0; frame < options.frames; ++frame) {
       lab_from_solids[frame][bone] = LabFromSolid(bone, options.speed * frame, phases);
       truth.emplace_back(in_lab_units(lab_from_solids[frame][bone] * Eigen::Translation3d(-SolidCentre())));
     }
     const Vec3 turn = Radians(2) * random.Direction();
-    phantom.start.emplace_back(options.frames).front() = *truth.front() * in_lab_units(MotionAbout(SolidCentre(), turn, random.Direction()));
+    phantom.start.emplace_back(options.frames).front() =
+        *truth.front() * in_lab_units(MotionAbout(SolidCentre(), turn, random.Direction()));
   }
   for (int index = 0; index < options.cameras; ++index) {
     Camera& camera = phantom.trial.cameras.emplace_back(MakeCamera(index, options));

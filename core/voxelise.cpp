@@ -15,11 +15,12 @@ Volume Voxelise(const Mesh& mesh) {
   const double voxel = box.sizes().maxCoeff() / kLongestSide;
   if (!(voxel > 0) || !std::isfinite(voxel)) throw Error("the mesh has no size");
   const Index3 size = (box.sizes().array() / voxel).ceil().cast<int>() + 2 * kMargin;
-  Volume volume = {.columns = size.x(),
-                   .rows = size.y(),
-                   .pages = size.z(),
-                   .voxel_size = Vec3::Constant(voxel),
-                   .origin = Vec3(box.min().x(), box.min().y(), box.max().z()) - kMargin * voxel * Vec3(1, 1, -1)};
+  Volume volume = {
+      .columns = size.x(),
+      .rows = size.y(),
+      .pages = size.z(),
+      .voxel_size = Vec3::Constant(voxel),
+      .origin = Vec3(box.min().x(), box.min().y(), box.max().z()) - kMargin * voxel * Vec3(1, 1, -1)};
   Mesh in_voxels = mesh;
   const Eigen::Affine3d index_from_bone = volume.BoneFromIndex().inverse();
   for (Vec3& vertex : in_voxels.vertices) vertex = index_from_bone * vertex;

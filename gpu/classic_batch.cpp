@@ -14,21 +14,24 @@ ClassicBatch::ClassicBatch(std::shared_ptr<Device> device, int width, int height
     : width_(width), height_(height), cameras_(cameras), drrs_(std::move(device)) {}
 
 void ClassicBatch::SetRadiograph(int index, const Camera& camera, const DeviceRadiograph& image,
-                                 std::span<const Filter> chain, const DeviceRadiograph* brightest, double threshold) {
+                                 std::span<const Filter> chain, const DeviceRadiograph* brightest,
+                                 double threshold) {
   Device& device = drrs_.device();
   const Camera grid = camera.Resized(width_, height_);
   const int count = width_ * height_;
   device.Reserve(radiographs_, sizeof(float) * count * cameras_);
   filtered_.Draw(device, image, camera, grid, chain);
   if (brightest != nullptr) darkest_.Draw(device, *brightest, camera, grid, {});
-  device.Launch(kKeepRadiograph, {count, 1, 1},
-                {filtered_.planes(), filtered_.offset(), count, (brightest != nullptr ? darkest_ : filtered_).planes(),
-                 brightest != nullptr ? 1 : 0, static_cast<float>(1 - threshold), radiographs_, index * count});
+  device.Launch(
+      kKeepRadiograph, {count, 1, 1},
+      {filtered_.planes(), filtered_.offset(), count, (brightest != nullptr ? darkest_ : filtered_).planes(),
+       brightest != nullptr ? 1 : 0, static_cast<float>(1 - threshold), radiographs_, index * count});
 }
 
 FloatImage ClassicBatch::DownloadRadiograph(int index) {
   FloatImage image(width_, height_);
-  drrs_.device().Read(radiographs_, std::as_writable_bytes(std::span(image.pixels)), sizeof(float) * index * image.pixels.size());
+  drrs_.device().Read(radiographs_, std::as_writable_bytes(std::span(image.pixels)),
+                      sizeof(float) * index * image.pixels.size());
   return image;
 }
 
@@ -50,9 +53,11 @@ std::vector<ClassicSums> ClassicBatch::Run(std::span<const Filter> chain, bool a
   const int from = ApplyFilters(drrs_, chain) * drrs_.plane_size();
   for (int pass = 0; pass < (absolute ? 2 : 1); ++pass) {
     device.Launch(kClassicColumns, {widest, 1, drrs_.size()},
-                  {drrs_.device_views(), drrs_.planes(), from, radiographs_, std::array{width_, height_}, pass, totals_, widest, columns_},
+                  {drrs_.device_views(), drrs_.planes(), from, radiographs_, std::array{width_, height_},
+                   pass, totals_, widest, columns_},
                   drrs_.tallest());
-    device.Launch(kClassicTotals, {drrs_.size() * kClassicSums, 1, 1}, {drrs_.device_views(), columns_, widest, drrs_.size(), totals_});
+    device.Launch(kClassicTotals, {drrs_.size() * kClassicSums, 1, 1},
+                  {drrs_.device_views(), columns_, widest, drrs_.size(), totals_});
   }
   device.Download(totals_, sums);
   return sums;

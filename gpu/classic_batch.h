@@ -18,14 +18,14 @@ class ClassicBatch {
   ClassicBatch(std::shared_ptr<Device> device, int width, int height, int cameras);
 
   // With `brightest`, pixels where that image is below `threshold` are masked.
-  void SetRadiograph(int index, const Camera& camera, const DeviceRadiograph& image, std::span<const Filter> chain,
-                     const DeviceRadiograph* brightest, double threshold);
+  void SetRadiograph(int index, const Camera& camera, const DeviceRadiograph& image,
+                     std::span<const Filter> chain, const DeviceRadiograph* brightest, double threshold);
   // -1 where masked.
   FloatImage DownloadRadiograph(int index);
 
   // `grid` is camera `index` at this batch's size.
-  void Add(const DeviceVolume& volume, const RaySettings& rays, int index, const Camera& grid, const Pose& lab_from_bone,
-           const Window& window);
+  void Add(const DeviceVolume& volume, const RaySettings& rays, int index, const Camera& grid,
+           const Pose& lab_from_bone, const Window& window);
   // One entry for each view added since drrs().Clear().
   std::vector<ClassicSums> Run(std::span<const Filter> chain, bool absolute);
 

@@ -48,8 +48,9 @@ Density MakeDensity(const Volume& volume, double background) {
     first = (indices.min().array() + 0.5).round().cast<int>();
     count = indices.sizes().array().round().cast<int>();
   }
-  Density density = {.size = {count.x() + 2, count.y() + 2, count.z() + 2},
-                     .bone_from_index = volume.BoneFromIndex() * Eigen::Translation3d(first.cast<double>() - Vec3::Ones())};
+  Density density = {
+      .size = {count.x() + 2, count.y() + 2, count.z() + 2},
+      .bone_from_index = volume.BoneFromIndex() * Eigen::Translation3d(first.cast<double>() - Vec3::Ones())};
   density.values.resize(density.Index(0, 0, density.size[2]));
   const auto offset = static_cast<float>(background);
   const float scale = 1.0F / static_cast<float>(volume.full_scale);
@@ -57,7 +58,8 @@ Density MakeDensity(const Volume& volume, double background) {
     for (int y = 0; y < count.y(); ++y) {
       const uint16_t* from = &volume.values[volume.Index(first.x(), first.y() + y, first.z() + z)];
       float* to = &density.values[density.Index(1, y + 1, z + 1)];
-      for (int x = 0; x < count.x(); ++x) to[x] = from[x] == 0 ? 0 : (static_cast<float>(from[x]) - offset) * scale;
+      for (int x = 0; x < count.x(); ++x)
+        to[x] = from[x] == 0 ? 0 : (static_cast<float>(from[x]) - offset) * scale;
     }
   }
   return density;

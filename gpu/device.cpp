@@ -57,7 +57,8 @@ struct Device::State {
     try {
       return call();
     } catch (const cl::Error& error) {
-      const bool memory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY;
+      const bool memory =
+          error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY;
       throw DeviceError(fmt::format(
           "{}: {} failed with {}. {}", info.name, action, OpenClErrorName(error.err()),
           memory ? "The device is out of memory: close other programs that use it, or choose another device"
@@ -124,13 +125,15 @@ struct Device::State {
     const size_t rows = RoundUp(std::max<size_t>(1, static_cast<size_t>(items) / size[0]), built.group[1]);
     for (size_t z = 0; z < size[2]; z += layers) {
       for (size_t y = 0; y < size[1]; y += rows) {
-        Enqueue(name, built, {0, y, z}, {size[0], std::min(rows, size[1] - y), std::min(layers, size[2] - z)});
+        Enqueue(name, built, {0, y, z},
+                {size[0], std::min(rows, size[1] - y), std::min(layers, size[2] - z)});
       }
     }
   }
 };
 
-Device::Device(DeviceInfo info, const cl::Device& device, DeviceOptions options) : state_(std::make_unique<State>()) {
+Device::Device(DeviceInfo info, const cl::Device& device, DeviceOptions options)
+    : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.info = std::move(info);
   state.options = std::move(options);
@@ -174,8 +177,9 @@ Memory Device::Allocate(size_t bytes) {
   return state_->Checked("allocating memory", [&] {
     const size_t limit = state_->device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     if (bytes > limit) {
-      throw DeviceError(fmt::format("{}: {} MB are needed in one piece, but it allows {} MB. Choose another device",
-                                    info().name, bytes >> 20, limit >> 20));
+      throw DeviceError(
+          fmt::format("{}: {} MB are needed in one piece, but it allows {} MB. Choose another device",
+                      info().name, bytes >> 20, limit >> 20));
     }
     return Adopt(cl::Buffer(context(), CL_MEM_READ_WRITE, std::max<size_t>(bytes, 4)), bytes);
   });
@@ -198,8 +202,8 @@ Memory Device::CreateImage(const std::array<int, 3>& size, std::span<const int16
       throw DeviceError(fmt::format("{}: a volume is {} voxels long, but it allows {}. Resample the volume",
                                     info().name, std::ranges::max(size), limit));
     }
-    return Adopt(cl::Image3D(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_R, CL_SNORM_INT16}, size[0],
-                             size[1], size[2], 0, 0, const_cast<int16_t*>(values.data())),
+    return Adopt(cl::Image3D(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_R, CL_SNORM_INT16},
+                             size[0], size[1], size[2], 0, 0, const_cast<int16_t*>(values.data())),
                  values.size_bytes());
   });
 }
@@ -207,21 +211,24 @@ Memory Device::CreateImage(const std::array<int, 3>& size, std::span<const int16
 void Device::Write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) {
   if (bytes.empty()) return;
   state_->Transfer("writing to the device", [&] {
-    queue().enqueueWriteBuffer(cl::Buffer(memory.handle->get(), true), CL_TRUE, offset, bytes.size(), bytes.data());
+    queue().enqueueWriteBuffer(cl::Buffer(memory.handle->get(), true), CL_TRUE, offset, bytes.size(),
+                               bytes.data());
   });
 }
 
 void Device::Read(const Memory& memory, std::span<std::byte> bytes, size_t offset) {
   if (bytes.empty()) return;
   state_->Transfer("reading from the device", [&] {
-    queue().enqueueReadBuffer(cl::Buffer(memory.handle->get(), true), CL_TRUE, offset, bytes.size(), bytes.data());
+    queue().enqueueReadBuffer(cl::Buffer(memory.handle->get(), true), CL_TRUE, offset, bytes.size(),
+                              bytes.data());
   });
 }
 
-void Device::Launch(const Kernel& kernel, const std::array<int, 3>& size, std::initializer_list<Argument> arguments,
-                    double work_per_item) {
+void Device::Launch(const Kernel& kernel, const std::array<int, 3>& size,
+                    std::initializer_list<Argument> arguments, double work_per_item) {
   if (std::ranges::min(size) <= 0) return;
-  const Size3 items = {static_cast<size_t>(size[0]), static_cast<size_t>(size[1]), static_cast<size_t>(size[2])};
+  const Size3 items = {static_cast<size_t>(size[0]), static_cast<size_t>(size[1]),
+                       static_cast<size_t>(size[2])};
   const std::lock_guard lock(state_->mutex);
   state_->Checked(kernel.name, [&] {
     BuiltKernel& built = state_->Find(kernel);
@@ -233,7 +240,8 @@ void Device::Launch(const Kernel& kernel, const std::array<int, 3>& size, std::i
         built.kernel.setArg(index++, argument.bytes.size(), argument.bytes.data());
       }
     }
-    const double seconds = state_->Timed([&] { state_->EnqueueInParts(kernel.name, built, items, work_per_item); });
+    const double seconds =
+        state_->Timed([&] { state_->EnqueueInParts(kernel.name, built, items, work_per_item); });
     if (state_->options.profile) state_->times.kernels[kernel.name] += seconds;
   });
 }

@@ -17,9 +17,10 @@ namespace {
 
 // A card with memory of its own beats an integrated one, whatever their counts of compute units.
 auto Speed(const cl::Device& device) {
-  return std::tuple((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
-                    device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == 0,
-                    device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>());
+  return std::tuple(
+      (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
+      device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == 0,
+      device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>());
 }
 
 std::string LowerCase(std::string text) {
@@ -53,18 +54,21 @@ std::vector<std::pair<DeviceInfo, cl::Device>> FindDevices() {
       continue;  // a driver without its hardware must not hide the others
     }
     for (const cl::Device& device : devices) {
-      found.emplace_back(DeviceInfo{.index = static_cast<int>(found.size()),
-                                    .name = device.getInfo<CL_DEVICE_NAME>(),
-                                    .platform = platform.getInfo<CL_PLATFORM_NAME>(),
-                                    .driver = device.getInfo<CL_DRIVER_VERSION>(),
-                                    .gpu = std::get<0>(Speed(device)),
-                                    .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
-                                    .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()},
-                         device);
+      found.emplace_back(
+          DeviceInfo{.index = static_cast<int>(found.size()),
+                     .name = device.getInfo<CL_DEVICE_NAME>(),
+                     .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+                     .driver = device.getInfo<CL_DRIVER_VERSION>(),
+                     .gpu = std::get<0>(Speed(device)),
+                     .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+                     .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()},
+          device);
     }
   }
   if (!found.empty()) {
-    std::ranges::max_element(found, {}, [](const auto& entry) { return Speed(entry.second); })->first.is_default = true;
+    std::ranges::max_element(found, {}, [](const auto& entry) {
+      return Speed(entry.second);
+    })->first.is_default = true;
   }
   return found;
 }
@@ -76,7 +80,8 @@ std::vector<DeviceInfo> ListDevices() {
 }
 
 std::string_view NoDeviceAdvice() {
-  return "no OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
+  return "no OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: "
+         "nvidia-opencl-icd, "
          "mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd to run on the processor";
 }
 

@@ -50,7 +50,8 @@ View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const C
   widest_ = std::max(widest_, window.width);
   tallest_ = std::max(tallest_, window.height);
 
-  // Samples lie on planes of equal depth that move with the bone, so that a cost changes smoothly with the pose.
+  // Samples lie on planes of equal depth that move with the bone, so that a cost changes smoothly with the
+  // pose.
   const Pose camera_from_bone = camera.camera_from_lab * lab_from_bone;
   const Eigen::Affine3d index_from_camera = volume.index_from_bone() * camera_from_bone.inverse();
   const Mat3 step_from_pixel = rays.step * index_from_camera.linear() * camera.intrinsics.inverse();
@@ -84,7 +85,8 @@ void DrrBatch::Render(int plane_count, bool moments) {
     device_->Launch(kRender, {run.width / block, run.height / block, run.count},
                     {run.volume->voxels(), run.volume->header(), device_views_, run.first,
                      static_cast<float>(run.rays.gain), static_cast<float>(run.rays.cutoff),
-                     static_cast<float>(run.rays.ceiling), static_cast<float>(run.rays.saturation), moments ? plane_size_ : 0, planes_, counters_},
+                     static_cast<float>(run.rays.ceiling), static_cast<float>(run.rays.saturation),
+                     moments ? plane_size_ : 0, planes_, counters_},
                     samples_per_ray * block * block);
   }
 }
@@ -109,15 +111,16 @@ uint64_t DrrBatch::SamplesTaken() {
   return samples_;
 }
 
-FloatImage RenderWhole(DrrBatch& batch, const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
-                       const Pose& lab_from_bone) {
+FloatImage RenderWhole(DrrBatch& batch, const DeviceVolume& volume, const RaySettings& rays,
+                       const Camera& camera, const Pose& lab_from_bone) {
   FloatImage whole(camera.width, camera.height);
   const Window window = WindowRound(volume.Shadow(camera, lab_from_bone), camera, 0);
   batch.Clear();
   batch.Add(volume, rays, camera, lab_from_bone, window);
   batch.Render();
   const FloatImage part = std::move(batch.Download().front());
-  for (int y = 0; y < window.height; ++y) std::copy_n(part.Row(y), window.width, &whole(window.x, window.y + y));
+  for (int y = 0; y < window.height; ++y)
+    std::copy_n(part.Row(y), window.width, &whole(window.x, window.y + y));
   return whole;
 }
 

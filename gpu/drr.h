@@ -48,13 +48,13 @@ class DrrBatch {
 
   void Clear();
   // The window grows to a multiple of 4 pixels each way. The result is valid until the next call.
-  View& Add(const DeviceVolume& volume, const RaySettings& rays, const Camera& camera, const Pose& lab_from_bone,
-            Window window);
+  View& Add(const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
+            const Pose& lab_from_bone, Window window);
   // Whether to render before adding more: the planes should stay in a processor's cache, or fit a small GPU.
   bool Full() const;
 
-  // Line integrals go to plane 0, and depth moments to plane 1 if wanted. Other planes are left for the caller.
-  // Consecutive views of one volume take one launch.
+  // Line integrals go to plane 0, and depth moments to plane 1 if wanted. Other planes are left for the
+  // caller. Consecutive views of one volume take one launch.
   void Render(int plane_count = 1, bool moments = false);
   // Waits for the device, and gives each view's image.
   std::vector<FloatImage> Download(int plane = 0);
@@ -95,7 +95,7 @@ class DrrBatch {
 };
 
 // One DRR over all of a camera's pixels.
-FloatImage RenderWhole(DrrBatch& batch, const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
-                       const Pose& lab_from_bone);
+FloatImage RenderWhole(DrrBatch& batch, const DeviceVolume& volume, const RaySettings& rays,
+                       const Camera& camera, const Pose& lab_from_bone);
 
 }  // namespace bonetrack

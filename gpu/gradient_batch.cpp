@@ -34,8 +34,9 @@ int GradientBatch::AddView(const DeviceVolume& volume, const RaySettings& rays, 
   const int x = tight.x / kPatch * kPatch;
   const int y = tight.y / kPatch * kPatch;
   const auto side = [](int length) { return (length + kPatch - 1) / kPatch * kPatch + 2 * kHalo; };
-  View& view = drrs_.Add(volume, rays, image.camera, lab_from_bone,
-                         {x - kHalo, y - kHalo, side(tight.x + tight.width - x), side(tight.y + tight.height - y)});
+  View& view =
+      drrs_.Add(volume, rays, image.camera, lab_from_bone,
+                {x - kHalo, y - kHalo, side(tight.x + tight.width - x), side(tight.y + tight.height - y)});
   view.image_offset = image.Index(view.window.x, view.window.y);
   view.image_stride = image.stride();
   return drrs_.size() - 1;
@@ -81,16 +82,20 @@ std::vector<GradientTotals> GradientBatch::Run(const Memory& images, bool slopes
   const int across = drrs_.widest() / kPatch;
   const int down = drrs_.tallest() / kPatch;
   device.Launch(kCompose, {(drrs_.widest() + lanes - 1) / lanes, drrs_.tallest(), count},
-                {views, device_scored_, device_links_, device_masks_, drrs_.plane_size(), drrs_.planes()}, lanes);
+                {views, device_scored_, device_links_, device_masks_, drrs_.plane_size(), drrs_.planes()},
+                lanes);
   device.Launch(slopes ? kPatchSlopes : kPatchValues, {across * kPatch / lanes, down, count},
-                {views, device_scored_, drrs_.planes(), drrs_.plane_size(), images, sums_}, 8 * kPatch * lanes);
-  device.Launch(kPatchTerms, {across * down, 1, count}, {views, device_scored_, sums_, slopes ? 1 : 0, terms_});
+                {views, device_scored_, drrs_.planes(), drrs_.plane_size(), images, sums_},
+                8 * kPatch * lanes);
+  device.Launch(kPatchTerms, {across * down, 1, count},
+                {views, device_scored_, sums_, slopes ? 1 : 0, terms_});
   device.Launch(kViewTotals, {terms, 1, count}, {views, device_scored_, terms_, terms, totals_});
 
   std::vector<float> packed(static_cast<size_t>(count) * terms);
   device.Download(totals_, packed);
   std::vector<GradientTotals> totals(count);
-  for (int i = 0; i < count; ++i) std::memcpy(static_cast<void*>(&totals[i]), &packed[i * terms], sizeof(float) * terms);
+  for (int i = 0; i < count; ++i)
+    std::memcpy(static_cast<void*>(&totals[i]), &packed[i * terms], sizeof(float) * terms);
   return totals;
 }
 

@@ -10,8 +10,8 @@ namespace bonetrack {
 constexpr int kPatch = 16;
 constexpr int kHalo = 2;
 
-// Where one camera's image lies among a frame's 16-bit words. Zeros, which mean no data, pad it to whole patches
-// and a halo.
+// Where one camera's image lies among a frame's 16-bit words. Zeros, which mean no data, pad it to whole
+// patches and a halo.
 struct PatchImage {
   Camera camera;
   int offset = 0;  // of the padding's first word
@@ -34,8 +34,8 @@ struct Ellipse {
   float x = 0, y = 0, xx = 0, xy = 0, yy = 0, unused = 0;
 };
 
-// Sums over a view's patches. Derivatives are for a shift and a turn about the volume's centre, in camera axes;
-// symmetric matrices are their lower triangles, row by row.
+// Sums over a view's patches. Derivatives are for a shift and a turn about the volume's centre, in camera
+// axes; symmetric matrices are their lower triangles, row by row.
 struct GradientTotals {
   float weight = 0;
   float match = 0;  // weight times correlation
@@ -43,13 +43,13 @@ struct GradientTotals {
   float gain_weight = 0;
   float gain = 0;
   float gain_square = 0;
-  float seen = 0;   // the bone's contrast on pixels with data
-  float all = 0;    // and on all pixels
+  float seen = 0;  // the bone's contrast on pixels with data
+  float all = 0;   // and on all pixels
   std::array<float, 6> slope = {};
   std::array<float, 21> hessian = {};
   std::array<float, 21> scatter = {};  // of the patches' slopes
-  float agree = 0;   // weight times positive correlation
-  float strain = 0;  // that times the pixels by which a patch would slide on its own
+  float agree = 0;                     // weight times positive correlation
+  float strain = 0;                    // that times the pixels by which a patch would slide on its own
 };
 
 // Renders many views and correlates their gradients with radiographs, patch by patch.
@@ -59,8 +59,8 @@ class GradientBatch {
 
   void Clear();
   // Returns the view's index, or -1 if the shadow misses the detector.
-  int AddView(const DeviceVolume& volume, const RaySettings& rays, const PatchImage& image, const Pose& lab_from_bone,
-              const Eigen::AlignedBox2d& shadow);
+  int AddView(const DeviceVolume& volume, const RaySettings& rays, const PatchImage& image,
+              const Pose& lab_from_bone, const Eigen::AlignedBox2d& shadow);
   // Asks for a view's totals. Linked views must be on the same image.
   void Score(int view, const Camera& camera, const Vec3& lab_centre, std::span<const Link> links,
              std::span<const Ellipse> masks, bool by_likelihood);

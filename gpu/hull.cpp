@@ -28,7 +28,8 @@ std::vector<Vec3> RowEnds(const Density& density) {
 
 // Columns are the principal axes, as normals in index space, each divided by the spread along it.
 Mat3 ScaledAxes(const std::vector<Vec3>& points, const Vec3& spacing) {
-  const Eigen::Map<const Eigen::Matrix3Xd> indices(points.front().data(), 3, static_cast<Eigen::Index>(points.size()));
+  const Eigen::Map<const Eigen::Matrix3Xd> indices(points.front().data(), 3,
+                                                   static_cast<Eigen::Index>(points.size()));
   const Vec3 mean = indices.rowwise().mean();
   Mat3 spread = Mat3::Identity() * spacing.squaredNorm();
   for (const Vec3& point : points) {
@@ -37,7 +38,8 @@ Mat3 ScaledAxes(const std::vector<Vec3>& points, const Vec3& spacing) {
   }
   Eigen::SelfAdjointEigenSolver<Mat3> solver;
   solver.computeDirect(spread);
-  return spacing.asDiagonal() * solver.eigenvectors() * solver.eigenvalues().cwiseSqrt().cwiseInverse().asDiagonal();
+  return spacing.asDiagonal() * solver.eigenvectors() *
+         solver.eigenvalues().cwiseSqrt().cwiseInverse().asDiagonal();
 }
 
 std::vector<Vec3> Corners(const std::array<Hull::Slab, Hull::kSlabs>& slabs) {
@@ -58,7 +60,8 @@ std::vector<Vec3> Corners(const std::array<Hull::Slab, Hull::kSlabs>& slabs) {
         if (std::abs(normals.determinant()) < kRounding) continue;
         const Mat3 inverse = normals.inverse();
         for (int side = 0; side < 8; ++side) {
-          add(inverse * Vec3(side & 1 ? a->high : a->low, side & 2 ? b->high : b->low, side & 4 ? c->high : c->low));
+          add(inverse *
+              Vec3(side & 1 ? a->high : a->low, side & 2 ? b->high : b->low, side & 4 ? c->high : c->low));
         }
       }
     }
@@ -87,7 +90,8 @@ Hull FitHull(const Density& density) {
   }
   const std::vector<Vec3> corners = Corners(hull.slabs);
   hull.corners.resize(3, static_cast<Eigen::Index>(corners.size()));
-  for (int i = 0; i < hull.corners.cols(); ++i) hull.corners.col(i) = (density.bone_from_index * corners[i]).cast<float>();
+  for (int i = 0; i < hull.corners.cols(); ++i)
+    hull.corners.col(i) = (density.bone_from_index * corners[i]).cast<float>();
   return hull;
 }
 

@@ -31,7 +31,8 @@ class Picture {
   explicit Picture(const std::shared_ptr<Device>& device);
 
   // `view` is `camera` on another grid.
-  void Draw(const DeviceRadiograph& radiograph, const Camera& camera, const Camera& view, std::span<const PictureLayer> layers, const PictureStyle& style);
+  void Draw(const DeviceRadiograph& radiograph, const Camera& camera, const Camera& view,
+            std::span<const PictureLayer> layers, const PictureStyle& style);
   const Memory& pixels() const { return pixels_; }
 
  private:

@@ -37,8 +37,8 @@ size_t Checksum(const Binary& binary) {
 }
 
 // A cache file is a checksum and then the binary: some drivers crash on a damaged one.
-std::optional<cl::Program> LoadCached(const cl::Context& context, const cl::Device& device, const fs::path& path,
-                                      const std::string& flags) {
+std::optional<cl::Program> LoadCached(const cl::Context& context, const cl::Device& device,
+                                      const fs::path& path, const std::string& flags) {
   std::ifstream file(path, std::ios::binary);
   size_t checksum = 0;
   file.read(reinterpret_cast<char*>(&checksum), sizeof(checksum));
@@ -82,9 +82,9 @@ cl::Program BuildProgram(const cl::Context& context, const cl::Device& device, c
   try {
     program.build(all_flags.c_str());
   } catch (const cl::Error& error) {
-    throw DeviceError(fmt::format("{}: compiling {}.cl failed with {}. Update the driver, or choose another device.\n{}",
-                                  name, file, OpenClErrorName(error.err()),
-                                  program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    throw DeviceError(fmt::format(
+        "{}: compiling {}.cl failed with {}. Update the driver, or choose another device.\n{}", name, file,
+        OpenClErrorName(error.err()), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   }
   if (cached) StoreCached(program, *cached);
   return program;

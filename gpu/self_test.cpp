@@ -18,12 +18,14 @@ void SelfTest(const std::shared_ptr<Device>& device) {
   camera.intrinsics << 1000, 0, 5, 0, 1000, 5, 0, 0, 1;
   const Pose pose(Eigen::Translation3d(-3, -3, 1003));
   DrrBatch batch(device);
-  const FloatImage drr = RenderWhole(batch, DeviceVolume(*device, MakeDensity(block)), {.step = 0.5}, camera, pose);
+  const FloatImage drr =
+      RenderWhole(batch, DeviceVolume(*device, MakeDensity(block)), {.step = 0.5}, camera, pose);
   const double expected = kSide * 40 * 3.5 / 255;
   if (!(std::abs(drr(5, 5) - expected) < 0.01 * expected) || drr(0, 0) != 0) {
-    throw DeviceError(fmt::format("{} failed its self-test: a ray gave {:.4} instead of {:.4}. Update the driver, or "
-                                  "choose another device",
-                                  device->info().name, drr(5, 5), expected));
+    throw DeviceError(
+        fmt::format("{} failed its self-test: a ray gave {:.4} instead of {:.4}. Update the driver, or "
+                    "choose another device",
+                    device->info().name, drr(5, 5), expected));
   }
 }
 

@@ -21,7 +21,8 @@ constexpr int kMostCorners = 4 * Hull::kSlabs;  // of a convex shape with twice 
 // A sample on the far border also reads, with no weight, one row and one page beyond it.
 std::vector<int32_t> PairedAlongX(const std::vector<int16_t>& values, const std::array<int, 3>& size) {
   std::vector<int32_t> pairs(values.size() + static_cast<size_t>(size[0]) * (size[1] + 1));
-  for (size_t i = 0; i + 1 < values.size(); ++i) pairs[i] = values[i + 1] * 65536 + static_cast<uint16_t>(values[i]);
+  for (size_t i = 0; i + 1 < values.size(); ++i)
+    pairs[i] = values[i + 1] * 65536 + static_cast<uint16_t>(values[i]);
   return pairs;
 }
 
@@ -63,8 +64,8 @@ Eigen::AlignedBox2d DeviceVolume::Shadow(const Camera& camera, const Pose& lab_f
   const Eigen::Matrix<float, 3, 4> project =
       (camera.intrinsics * (camera.camera_from_lab * lab_from_bone).affine()).cast<float>();
   const auto row = [&](int i) -> Values {
-    return project(i, 0) * corners_.col(0) + project(i, 1) * corners_.col(1) + project(i, 2) * corners_.col(2) +
-           project(i, 3);
+    return project(i, 0) * corners_.col(0) + project(i, 1) * corners_.col(1) +
+           project(i, 2) * corners_.col(2) + project(i, 3);
   };
   const Values depth = row(2);
   if (!project.allFinite() || !(depth.minCoeff() > voxel_)) return {};

@@ -13,8 +13,8 @@ class DeviceVolume {
  public:
   DeviceVolume(Device& device, const Density& density);
 
-  // The pixels, on or off the detector, that the matter may darken. Empty when some of it is not in front of the
-  // source.
+  // The pixels, on or off the detector, that the matter may darken. Empty when some of it is not in front of
+  // the source.
   Eigen::AlignedBox2d Shadow(const Camera& camera, const Pose& lab_from_bone) const;
 
   const Eigen::Affine3d& index_from_bone() const { return index_from_bone_; }

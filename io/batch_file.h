@@ -28,6 +28,7 @@ BatchDescription ParseBatch(std::string_view text, const std::filesystem::path& 
 void WriteBatch(const std::filesystem::path& path, const BatchDescription& batch);
 
 // A camera's filters lie beside the XML, named after its calibration file.
-std::filesystem::path BatchFiltersPath(const std::filesystem::path& batch, const std::filesystem::path& calibration);
+std::filesystem::path BatchFiltersPath(const std::filesystem::path& batch,
+                                       const std::filesystem::path& calibration);
 
 }  // namespace bonetrack

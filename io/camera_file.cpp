@@ -26,8 +26,8 @@ void SetImageSize(Camera& camera, double width, double height, const path& file,
   for (const double side : {width, height}) {
     if (!(side >= 16 && side <= kMaxImageSide) || side != std::floor(side)) {
       throw FileError(file, line,
-                      fmt::format("the image size is {} x {}; expected whole numbers from 16 to {}", width, height,
-                                  kMaxImageSide));
+                      fmt::format("the image size is {} x {}; expected whole numbers from 16 to {}", width,
+                                  height, kMaxImageSide));
     }
   }
   camera.width = static_cast<int>(width);
@@ -39,7 +39,8 @@ void CheckIntrinsics(const Mat3& k, const path& file, int line) {
     throw FileError(file, line, "the focal length is zero; export the calibration again");
   }
   if (!k.row(2).isApprox(Eigen::RowVector3d(0, 0, 1), 1e-6)) {
-    throw FileError(file, line, "the camera matrix must end with the row 0,0,1; export the calibration again");
+    throw FileError(file, line,
+                    "the camera matrix must end with the row 0,0,1; export the calibration again");
   }
 }
 
@@ -48,11 +49,13 @@ Camera FromMayaCam2(const std::map<std::string, Section>& sections, const path& 
   const auto get = [&](const std::string& name, size_t count) -> const Section& {
     const auto found = sections.find(name);
     if (found == sections.end()) {
-      throw FileError(file, fmt::format("the section \"{}\" is missing; export the calibration as MayaCam 2.0", name));
+      throw FileError(
+          file, fmt::format("the section \"{}\" is missing; export the calibration as MayaCam 2.0", name));
     }
     if (found->second.numbers.size() != count) {
-      throw FileError(file, found->second.line,
-                      fmt::format("\"{}\" needs {} numbers, found {}", name, count, found->second.numbers.size()));
+      throw FileError(
+          file, found->second.line,
+          fmt::format("\"{}\" needs {} numbers, found {}", name, count, found->second.numbers.size()));
     }
     return found->second;
   };
@@ -66,29 +69,36 @@ Camera FromMayaCam2(const std::map<std::string, Section>& sections, const path& 
   const Section& rotation = get("rotation", 9);
   const Mat3 r = RowMajor(rotation.numbers.data());
   if (!(r * r.transpose()).isIdentity(5e-3) || r.determinant() < 0) {
-    throw FileError(file, rotation.line, "these nine numbers are not a rotation; export the calibration again");
+    throw FileError(file, rotation.line,
+                    "these nine numbers are not a rotation; export the calibration again");
   }
   camera.camera_from_lab.linear() = r;
   camera.camera_from_lab.translation() = Vec3(get("translation", 3).numbers.data());
   camera.camera_from_lab = Orthonormalised(camera.camera_from_lab);
   if (sections.contains("undistortion") && warnings != nullptr) {
-    warnings->push_back(fmt::format("{}:{}: the undistortion section is not applied; use the undistorted frames that "
-                                    "XMALab exports", file.string(), sections.at("undistortion").line));
+    warnings->push_back(
+        fmt::format("{}:{}: the undistortion section is not applied; use the undistorted frames that "
+                    "XMALab exports",
+                    file.string(), sections.at("undistortion").line));
   }
   return camera;
 }
 
 Camera FromMayaCam1(const std::vector<CsvRow>& rows, const path& file) {
-  if (rows.size() != 5 || std::ranges::any_of(rows, [](const CsvRow& row) { return row.cells.size() != 3; })) {
+  if (rows.size() != 5 ||
+      std::ranges::any_of(rows, [](const CsvRow& row) { return row.cells.size() != 3; })) {
     size_t count = 0;
     for (const CsvRow& row : rows) count += row.cells.size();
     const bool dlt = count > 0 && (count % 11 == 0 || count == 12) && (rows.size() >= 11 || rows.size() == 1);
-    throw FileError(file, rows.empty() ? 1 : rows.front().line,
-                    dlt ? "these look like DLT coefficients; export the calibration as MayaCam 2.0"
-                        : "expected MayaCam 2.0 (sections from \"image size\" on), MayaCam 1.0 (five rows of three "
-                          "numbers) or VTK camera JSON");
+    throw FileError(
+        file, rows.empty() ? 1 : rows.front().line,
+        dlt ? "these look like DLT coefficients; export the calibration as MayaCam 2.0"
+            : "expected MayaCam 2.0 (sections from \"image size\" on), MayaCam 1.0 (five rows of three "
+              "numbers) or VTK camera JSON");
   }
-  const auto at = [&](int row, int column) { return FiniteNumber(rows[row].cells[column], file, rows[row].line); };
+  const auto at = [&](int row, int column) {
+    return FiniteNumber(rows[row].cells[column], file, rows[row].line);
+  };
   Camera camera;
   SetImageSize(camera, at(4, 1) == 0 ? 1024 : at(4, 1), at(4, 2) == 0 ? 1024 : at(4, 2), file, rows[4].line);
   Pose lab_from_camera = PoseFromSixNumbers({at(0, 0), at(0, 1), at(0, 2), at(1, 2), at(1, 1), at(1, 0)});
@@ -103,7 +113,9 @@ Camera FromMayaCam1(const std::vector<CsvRow>& rows, const path& file) {
 Camera FromVtkJson(std::string_view text, const path& file) {
   try {
     const nlohmann::json json = nlohmann::json::parse(text);
-    const auto vector = [&](const char* key) { return Vec3(json.at(key).get<std::array<double, 3>>().data()); };
+    const auto vector = [&](const char* key) {
+      return Vec3(json.at(key).get<std::array<double, 3>>().data());
+    };
     Camera camera;
     SetImageSize(camera, json.at("image-width"), json.at("image-height"), file, 1);
     const Vec3 forward = (vector("focal-point") - vector("camera-position")).normalized();
@@ -137,10 +149,12 @@ Camera ParseCamera(std::string_view text, const path& file, std::vector<std::str
     const std::string name = fmt::to_string(fmt::join(SplitWords(words, " \t_:"), " "));
     if (name == "image size" || name == "camera matrix" || name == "rotation" || name == "translation" ||
         name == "undistortion") {
-      if (sections.contains(name)) throw FileError(file, row.line, "this section comes twice; keep one camera a file");
+      if (sections.contains(name))
+        throw FileError(file, row.line, "this section comes twice; keep one camera a file");
       section = &(sections[name] = {.line = row.line});
     } else if (section != nullptr) {
-      for (const std::string& cell : row.cells) section->numbers.push_back(FiniteNumber(cell, file, row.line));
+      for (const std::string& cell : row.cells)
+        section->numbers.push_back(FiniteNumber(cell, file, row.line));
     } else if (!plain_rows.empty() || ParseNumber(row.cells.front())) {  // a title may come first
       plain_rows.push_back(std::move(row));
     }

@@ -28,7 +28,8 @@ char FindSeparator(const std::vector<Line>& lines) {
   int seen = 0;
   for (const Line& line : lines) {
     if (!StartsWithNumber(line.text)) continue;
-    if (line.text.substr(0, line.text.find(",\"")).find(';') != std::string_view::npos) return ';';  // not in a note
+    if (line.text.substr(0, line.text.find(",\"")).find(';') != std::string_view::npos)
+      return ';';  // not in a note
     tabs |= line.text.find('\t') != std::string_view::npos;
     commas |= line.text.find(',') != std::string_view::npos;
     const std::vector<std::string_view> words = SplitWords(line.text, " \t");

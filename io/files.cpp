@@ -17,7 +17,9 @@ namespace {
 QString QtPath(const std::filesystem::path& path) { return QString::fromStdString(path.string()); }
 
 FileError CannotWrite(const std::filesystem::path& path, const std::string& cause) {
-  return {path, fmt::format("cannot write here ({}); free some space, or choose a folder that you may write to", cause)};
+  return {path,
+          fmt::format("cannot write here ({}); free some space, or choose a folder that you may write to",
+                      cause)};
 }
 
 void CreateFolder(const std::filesystem::path& folder) {
@@ -67,7 +69,9 @@ void RequireWritableFolder(const std::filesystem::path& folder) {
   }
 }
 
-std::string LowerCaseExtension(const std::filesystem::path& path) { return LowerCase(path.extension().string()); }
+std::string LowerCaseExtension(const std::filesystem::path& path) {
+  return LowerCase(path.extension().string());
+}
 
 std::filesystem::path KeepCopy(const std::filesystem::path& path) {
   for (int number = 1;; ++number) {

@@ -14,7 +14,8 @@ namespace {
 // Reads nested <Name>_begin ... <Name>_end blocks.
 class BlockReader {
  public:
-  BlockReader(std::string_view text, std::filesystem::path path) : lines_(SplitLines(text)), path_(std::move(path)) {
+  BlockReader(std::string_view text, std::filesystem::path path)
+      : lines_(SplitLines(text)), path_(std::move(path)) {
     std::erase_if(lines_, [](const Line& line) { return line.text.starts_with('#') || Words(line).empty(); });
   }
 
@@ -29,17 +30,20 @@ class BlockReader {
         filters.drr = ReadChain("DrrFilters");
       } else if (key == "drrrenderer_begin") {
         DrrSettings& drr = filters.renderer;
-        ReadValues("DrrRenderer",
-                   {{"sampledistance", &drr.sample_distance}, {"rayintensity", &drr.ray_intensity}, {"cutoff", &drr.cutoff}});
+        ReadValues("DrrRenderer", {{"sampledistance", &drr.sample_distance},
+                                   {"rayintensity", &drr.ray_intensity},
+                                   {"cutoff", &drr.cutoff}});
         Check(drr);
       } else if (found || key.ends_with("_begin") || key.ends_with("_end")) {  // a title may come first
-        Fail("expected RadFilters_begin, DrrRenderer_begin or DrrFilters_begin, found " + Quoted(line().text));
+        Fail("expected RadFilters_begin, DrrRenderer_begin or DrrFilters_begin, found " +
+             Quoted(line().text));
       } else {
         continue;
       }
       found = true;
     }
-    if (!found) throw FileError(path_, "has no RadFilters, DrrRenderer or DrrFilters block; choose a .vie file");
+    if (!found)
+      throw FileError(path_, "has no RadFilters, DrrRenderer or DrrFilters block; choose a .vie file");
     return filters;
   }
 
@@ -71,7 +75,8 @@ class BlockReader {
     while (const auto key = NextIn(block)) {
       const std::vector<std::string_view> words = Words(line());
       if (!values.contains(*key) || words.size() != 2) {
-        Fail(fmt::format("expected a setting of {0} with one number, or {0}_end; found {1}", block, Quoted(line().text)));
+        Fail(fmt::format("expected a setting of {0} with one number, or {0}_end; found {1}", block,
+                         Quoted(line().text)));
       }
       *values.at(*key) = FiniteNumber(words[1], path_, line().number);
     }
@@ -83,7 +88,8 @@ class BlockReader {
       auto& kind = chain.emplace_back().kind;
       if (key == "sobelfilter_begin") {
         auto& sobel = kind.emplace<SobelFilter>();
-        ReadValues("SobelFilter", {{"scale", &sobel.blend}, {"blend", &sobel.scale}});  // swapped in every file
+        ReadValues("SobelFilter",
+                   {{"scale", &sobel.blend}, {"blend", &sobel.scale}});  // swapped in every file
       } else if (key == "contrastfilter_begin") {
         auto& contrast = kind.emplace<ContrastFilter>();
         ReadValues("ContrastFilter", {{"alpha", &contrast.alpha}, {"beta", &contrast.beta}});
@@ -137,13 +143,15 @@ CameraFilters ParseFilters(std::string_view text, const std::filesystem::path& p
   return BlockReader(text, path).ReadAll();
 }
 
-CameraFilters ReadFilters(const std::filesystem::path& path) { return ParseFilters(ReadTextFile(path), path); }
+CameraFilters ReadFilters(const std::filesystem::path& path) {
+  return ParseFilters(ReadTextFile(path), path);
+}
 
 std::string FormatFilters(const CameraFilters& filters) {
   const DrrSettings& drr = filters.renderer;
   return Block("RadFilters", ChainText(filters.radiograph)) +
-         Block("DrrRenderer", fmt::format("SampleDistance {}\nRayIntensity {}\nCutoff {}\n", drr.sample_distance,
-                                          drr.ray_intensity, drr.cutoff)) +
+         Block("DrrRenderer", fmt::format("SampleDistance {}\nRayIntensity {}\nCutoff {}\n",
+                                          drr.sample_distance, drr.ray_intensity, drr.cutoff)) +
          Block("DrrFilters", ChainText(filters.drr));
 }
 

@@ -38,7 +38,8 @@ Radiograph DecodePng(std::string_view bytes) {
     rest.remove_prefix(count);
   });
   png_read_png(decoder.png, decoder.info, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_EXPAND_16, nullptr);
-  Radiograph image(png_get_image_width(decoder.png, decoder.info), png_get_image_height(decoder.png, decoder.info));
+  Radiograph image(png_get_image_width(decoder.png, decoder.info),
+                   png_get_image_height(decoder.png, decoder.info));
   const int channels = png_get_channels(decoder.png, decoder.info);
   for (int y = 0; y < image.height; ++y) {
     const png_byte* row = png_get_rows(decoder.png, decoder.info)[y];
@@ -92,8 +93,9 @@ Radiograph ReadRadiograph(TiffReader& file, const TiffPage& page) {
   const float largest = std::ranges::max(values.pixels);
   const float scale = largest <= 1 ? 65535 : std::min(1.0F, 65535 / largest);
   Radiograph image(page.width, page.height);
-  std::ranges::transform(values.pixels, image.pixels.begin(),
-                         [scale](float value) { return std::lround(std::clamp(value * scale, 0.0F, 65535.0F)); });
+  std::ranges::transform(values.pixels, image.pixels.begin(), [scale](float value) {
+    return std::lround(std::clamp(value * scale, 0.0F, 65535.0F));
+  });
   return image;
 }
 
@@ -135,6 +137,8 @@ std::string EncodePng(const RgbImage& image) {
   return bytes;
 }
 
-void WritePng(const std::filesystem::path& path, const RgbImage& image) { WriteAtomically(path, EncodePng(image)); }
+void WritePng(const std::filesystem::path& path, const RgbImage& image) {
+  WriteAtomically(path, EncodePng(image));
+}
 
 }  // namespace bonetrack

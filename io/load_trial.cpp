@@ -35,7 +35,8 @@ std::optional<fs::path> Descend(fs::path folder, std::span<const fs::path> names
     std::error_code error;
     if (!IsThere(next)) {
       for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
-        if (LowerCase(entry.path().filename().string()) == LowerCase(name.string())) next = folder / entry.path().filename();
+        if (LowerCase(entry.path().filename().string()) == LowerCase(name.string()))
+          next = folder / entry.path().filename();
       }
     }
     if (!IsThere(next)) return {};
@@ -45,18 +46,22 @@ std::optional<fs::path> Descend(fs::path folder, std::span<const fs::path> names
 }
 
 // For a trial from another computer: the longest ending of the path that exists beside the trial.
-fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial, std::vector<std::string>* warnings) {
+fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial,
+                       std::vector<std::string>* warnings) {
   if (IsThere(named)) return named;
   const fs::path relative = named.relative_path();
   const std::vector<fs::path> names(relative.begin(), relative.end());
   for (size_t first = 0; first < names.size(); ++first) {
     if (const auto found = Descend(trial.parent_path(), std::span(names).subspan(first))) {
-      if (warnings != nullptr) warnings->push_back(fmt::format("{}:{}: the path does not exist here; using {} beside the trial",
-                                           trial.string(), line, found->string()));
+      if (warnings != nullptr)
+        warnings->push_back(fmt::format("{}:{}: the path does not exist here; using {} beside the trial",
+                                        trial.string(), line, found->string()));
       return *found;
     }
   }
-  throw FileError(trial, line, fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
+  throw FileError(
+      trial, line,
+      fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
 }
 
 Bone LoadBone(const BoneDescription& description) {
@@ -67,7 +72,8 @@ Bone LoadBone(const BoneDescription& description) {
     try {
       bone.volume = Voxelise(*bone.mesh);
     } catch (const Error& error) {
-      throw FileError(description.volume, fmt::format("{}; export the implant as a closed solid", error.what()));
+      throw FileError(description.volume,
+                      fmt::format("{}; export the implant as a closed solid", error.what()));
     }
     return bone;
   }
@@ -97,21 +103,26 @@ void LoadCameras(const TrialDescription& description, Trial& trial) {
   }
   trial.frame_count = std::ranges::min(counts);
   if (std::ranges::max(counts) != trial.frame_count) {
-    trial.warnings.push_back(fmt::format("{}: the cameras have unequal frame counts ({}); using the first {}. If one "
-                                         "started late, give each camera a CameraDelay line",
-                                         trial.path.string(), fmt::join(counts, ", "), trial.frame_count));
+    trial.warnings.push_back(
+        fmt::format("{}: the cameras have unequal frame counts ({}); using the first {}. If one "
+                    "started late, give each camera a CameraDelay line",
+                    trial.path.string(), fmt::join(counts, ", "), trial.frame_count));
   }
 }
 
 void LoadBones(const TrialDescription& description, Trial& trial) {
   trial.bones.resize(description.bones.size());
-  ParallelFor(trial.bone_count(), [&](int index) { trial.bones[index] = LoadBone(description.bones[index]); });
+  ParallelFor(trial.bone_count(),
+              [&](int index) { trial.bones[index] = LoadBone(description.bones[index]); });
   for (Bone& bone : trial.bones) {
     if (std::ranges::count(trial.bones, bone.name, &Bone::name) > 1) {
-      throw FileError(trial.path, fmt::format("two volumes are named \"{}\" and would share a tracking file; rename one", bone.name));
+      throw FileError(
+          trial.path,
+          fmt::format("two volumes are named \"{}\" and would share a tracking file; rename one", bone.name));
     }
     try {
-      if (const auto file = FindCtTransform(trial.path.parent_path(), bone.name)) bone.ct_from_bone = ReadRigidTransformFile(*file);
+      if (const auto file = FindCtTransform(trial.path.parent_path(), bone.name))
+        bone.ct_from_bone = ReadRigidTransformFile(*file);
     } catch (const FileError& error) {
       trial.warnings.emplace_back(error.what());  // tracking can do without it
     }
@@ -128,12 +139,15 @@ Trial LoadTrial(const fs::path& path) {
   trial.simplex_steps = description.simplex_steps;
   LoadCameras(description, trial);
   LoadBones(description, trial);
-  for (const std::string& mistake : LikelyMistakes(description, trial)) trial.warnings.push_back(path.string() + ": " + mistake);
+  for (const std::string& mistake : LikelyMistakes(description, trial))
+    trial.warnings.push_back(path.string() + ": " + mistake);
   return trial;
 }
 
 TrialDescription ReadTrialDescription(const fs::path& path, std::vector<std::string>* warnings) {
-  return ParseTrialDescription(ReadTextFile(path), path, warnings, [&](const fs::path& named, int line) { return FindNamedFile(named, line, path, warnings); });
+  return ParseTrialDescription(ReadTextFile(path), path, warnings, [&](const fs::path& named, int line) {
+    return FindNamedFile(named, line, path, warnings);
+  });
 }
 
 }  // namespace bonetrack

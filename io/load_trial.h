@@ -11,6 +11,7 @@ namespace bonetrack {
 Trial LoadTrial(const std::filesystem::path& path);
 
 // What the .cfg file says, with the paths at which LoadTrial finds its files.
-TrialDescription ReadTrialDescription(const std::filesystem::path& path, std::vector<std::string>* warnings = nullptr);
+TrialDescription ReadTrialDescription(const std::filesystem::path& path,
+                                      std::vector<std::string>* warnings = nullptr);
 
 }  // namespace bonetrack

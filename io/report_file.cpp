@@ -17,18 +17,21 @@ std::string FormatReport(const Trial& trial, std::span<const Fit> fits) {
   for (int camera = 1; camera <= trial.camera_count(); ++camera) text += fmt::format(",camera{}", camera);
   text += ",uncertainty_length,uncertainty_deg,closest_distance,note\n";
   for (const Fit& fit : fits) {
-    text += fmt::format("{},{},{},{}", fit.frame, CsvText(trial.bones.at(fit.bone).name), StatusName(fit.status),
-                        CsvNumber(fit.Cost()));
+    text += fmt::format("{},{},{},{}", fit.frame, CsvText(trial.bones.at(fit.bone).name),
+                        StatusName(fit.status), CsvNumber(fit.Cost()));
     for (size_t camera = 0; camera < trial.cameras.size(); ++camera) {
       text += "," + (camera < fit.camera_costs.size() ? CsvNumber(fit.camera_costs[camera]) : "");
     }
-    text += fmt::format(",{},{},{},{}\n", CsvNumber(fit.uncertainty_length), CsvNumber(fit.uncertainty_degrees),
-                        CsvNumber(fit.closest_distance), CsvText(fit.note));
+    text +=
+        fmt::format(",{},{},{},{}\n", CsvNumber(fit.uncertainty_length), CsvNumber(fit.uncertainty_degrees),
+                    CsvNumber(fit.closest_distance), CsvText(fit.note));
   }
   return text;
 }
 
-void WriteReport(const std::filesystem::path& path, const Trial& trial, std::span<const Fit> fits) { WriteAtomically(path, FormatReport(trial, fits)); }
+void WriteReport(const std::filesystem::path& path, const Trial& trial, std::span<const Fit> fits) {
+  WriteAtomically(path, FormatReport(trial, fits));
+}
 
 std::vector<Fit> ParseReport(std::string_view text, const std::filesystem::path& path, const Trial& trial) {
   std::map<std::string, size_t> columns;
@@ -48,7 +51,8 @@ std::vector<Fit> ParseReport(std::string_view text, const std::filesystem::path&
     };
     const auto status = StatusFromName(LowerCase(cell("status")));
     if (!status) {
-      throw FileError(path, row.line, "expected ok, doubtful, lost or out_of_view, found " + Quoted(cell("status")));
+      throw FileError(path, row.line,
+                      "expected ok, doubtful, lost or out_of_view, found " + Quoted(cell("status")));
     }
     const double frame = FiniteNumber(cell("frame"), path, row.line);
     const auto bone = std::ranges::find(trial.bones, TextOfCell(cell("bone")), &Bone::name);
@@ -64,7 +68,8 @@ std::vector<Fit> ParseReport(std::string_view text, const std::filesystem::path&
       if (const auto cost = number(fmt::format("camera{}", camera))) fit.camera_costs.push_back(*cost);
     }
   }
-  if (!columns.contains("status")) throw FileError(path, "lacks the header frame,bone,status; choose a report of track");
+  if (!columns.contains("status"))
+    throw FileError(path, "lacks the header frame,bone,status; choose a report of track");
   return fits;
 }
 

@@ -28,7 +28,8 @@ RunRecord ReadRunRecord(const std::filesystem::path& path) {
     return {.program_version = json.at("program_version"),
             .device = json.at("device"),
             .settings = json.at("settings"),
-            .tracking_seconds = json.at("tracking_seconds"), .finished = json.at("finished")};
+            .tracking_seconds = json.at("tracking_seconds"),
+            .finished = json.at("finished")};
   } catch (const nlohmann::json::exception& error) {
     throw FileError(path, fmt::format("not a run record; track again to replace it ({})", error.what()));
   }
@@ -39,7 +40,8 @@ void WriteRunRecord(const std::filesystem::path& path, const RunRecord& record) 
                                {"program_version", record.program_version},
                                {"device", record.device},
                                {"settings", record.settings},
-                               {"tracking_seconds", record.tracking_seconds}, {"finished", record.finished}};
+                               {"tracking_seconds", record.tracking_seconds},
+                               {"finished", record.finished}};
   WriteAtomically(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 

@@ -25,21 +25,27 @@ Json PoseJson(const Pose& pose) {
 Pose JsonPose(const Json& json) {
   Pose pose = Pose::Identity();
   pose.affine() = PoseRows::Map(json.get<std::array<double, 12>>().data());
-  if (!pose.matrix().allFinite() || !pose.linear().isUnitary(1e-3) || pose.linear().determinant() < 0) throw Error("a pose is not rigid");
+  if (!pose.matrix().allFinite() || !pose.linear().isUnitary(1e-3) || pose.linear().determinant() < 0)
+    throw Error("a pose is not rigid");
   return pose;
 }
 
 Json VectorJson(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 Vec3 JsonVector(const Json& json) { return Vec3(json.get<std::array<double, 3>>().data()); }
 Json OptionalJson(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
-std::optional<double> JsonOptional(const Json& json) { return json.is_null() ? std::nullopt : std::optional(json.get<double>()); }
+std::optional<double> JsonOptional(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(json.get<double>());
+}
 
 Json TrackJson(const BoneTrack& track) {
   Json keys = Json::array();
   for (const auto& [frame, key] : track.curve.keys()) {
     Json entry = {{"frame", frame}, {"pose", PoseJson(key.lab_from_bone)}};
     if (key.locked) entry["locked"] = true;
-    if (key.tangents) entry["tangents"] = {{"in", VectorJson(key.tangents->in)}, {"out", VectorJson(key.tangents->out)}, {"broken", key.tangents->broken}};
+    if (key.tangents)
+      entry["tangents"] = {{"in", VectorJson(key.tangents->in)},
+                           {"out", VectorJson(key.tangents->out)},
+                           {"broken", key.tangents->broken}};
     keys.push_back(std::move(entry));
   }
   Json fits = Json::array();
@@ -74,7 +80,9 @@ BoneTrack JsonTrack(const Json& json, const Trial& trial, int bone, std::vector<
     if (frame >= 0) track.curve.Put(frame, key);
     beyond += frame < 0 ? 1 : 0;
   }
-  if (beyond > 0) left_out.push_back(fmt::format("{} keys of {} lie beyond the trial's frames", beyond, trial.bones[bone].name));
+  if (beyond > 0)
+    left_out.push_back(
+        fmt::format("{} keys of {} lie beyond the trial's frames", beyond, trial.bones[bone].name));
   for (const Json& entry : json.at("fits")) {
     Fit fit = {.frame = IndexBelow(entry.at("frame"), trial.frame_count),
                .bone = bone,
@@ -84,7 +92,8 @@ BoneTrack JsonTrack(const Json& json, const Trial& trial, int bone, std::vector<
                .uncertainty_degrees = JsonOptional(entry.at("uncertainty_deg")),
                .closest_distance = JsonOptional(entry.at("closest_distance")),
                .note = entry.at("note")};
-    if (const Key* key = track.curve.Find(fit.frame); key != nullptr && fit.status <= FitStatus::kDoubtful) fit.lab_from_bone = key->lab_from_bone;
+    if (const Key* key = track.curve.Find(fit.frame); key != nullptr && fit.status <= FitStatus::kDoubtful)
+      fit.lab_from_bone = key->lab_from_bone;
     if (fit.frame >= 0) track.fits[fit.frame] = fit;
   }
   return track;
@@ -94,10 +103,14 @@ Json ChainJson(const std::vector<Filter>& chain) {
   Json list = Json::array();
   for (const Filter& filter : chain) {
     Json entry;
-    if (const auto* sobel = std::get_if<SobelFilter>(&filter.kind)) entry = {{"kind", "sobel"}, {"blend", sobel->blend}, {"scale", sobel->scale}};
-    if (const auto* contrast = std::get_if<ContrastFilter>(&filter.kind)) entry = {{"kind", "contrast"}, {"alpha", contrast->alpha}, {"beta", contrast->beta}};
-    if (const auto* gaussian = std::get_if<GaussianFilter>(&filter.kind)) entry = {{"kind", "gaussian"}, {"radius", gaussian->radius}};
-    if (const auto* sharpen = std::get_if<SharpenFilter>(&filter.kind)) entry = {{"kind", "sharpen"}, {"radius", sharpen->radius}, {"contrast", sharpen->contrast}};
+    if (const auto* sobel = std::get_if<SobelFilter>(&filter.kind))
+      entry = {{"kind", "sobel"}, {"blend", sobel->blend}, {"scale", sobel->scale}};
+    if (const auto* contrast = std::get_if<ContrastFilter>(&filter.kind))
+      entry = {{"kind", "contrast"}, {"alpha", contrast->alpha}, {"beta", contrast->beta}};
+    if (const auto* gaussian = std::get_if<GaussianFilter>(&filter.kind))
+      entry = {{"kind", "gaussian"}, {"radius", gaussian->radius}};
+    if (const auto* sharpen = std::get_if<SharpenFilter>(&filter.kind))
+      entry = {{"kind", "sharpen"}, {"radius", sharpen->radius}, {"contrast", sharpen->contrast}};
     entry["enabled"] = filter.enabled;
     list.push_back(std::move(entry));
   }
@@ -132,7 +145,8 @@ Document JsonDocument(const Json& json, const Trial& trial, std::vector<std::str
   const TrackingSet empty = document.sets.front();
   document.sets.clear();
   for (const Json& entry : json.at("sets")) {
-    TrackingSet& set = document.sets.emplace_back(TrackingSet{static_cast<int>(document.sets.size()), entry.at("name"), empty.bones});
+    TrackingSet& set = document.sets.emplace_back(
+        TrackingSet{static_cast<int>(document.sets.size()), entry.at("name"), empty.bones});
     for (const auto& [name, track] : entry.at("bones").items()) {
       if (const int bone = bone_named(name); bone < trial.bone_count()) {
         set.bones[bone] = std::make_shared<BoneTrack>(JsonTrack(track, trial, bone, left_out));
@@ -144,11 +158,14 @@ Document JsonDocument(const Json& json, const Trial& trial, std::vector<std::str
   document.active_set = IndexBelow(json.at("active_set"), static_cast<int>(document.sets.size()));
   if (document.active_set < 0) throw Error("the active set does not exist");
   for (const auto& [name, pivot] : json.at("pivots").items()) {
-    if (const int bone = bone_named(name); bone < trial.bone_count()) document.bone_from_pivot[bone] = JsonPose(pivot);
+    if (const int bone = bone_named(name); bone < trial.bone_count())
+      document.bone_from_pivot[bone] = JsonPose(pivot);
   }
   for (size_t camera = 0; camera < std::min(json.at("filters").size(), document.filters.size()); ++camera) {
     const Json& entry = json["filters"].at(camera);
-    document.filters[camera] = {JsonChain(entry.at("radiograph")), {entry.at("sample_distance"), entry.at("ray_intensity"), entry.at("cutoff")}, JsonChain(entry.at("drr"))};
+    document.filters[camera] = {JsonChain(entry.at("radiograph")),
+                                {entry.at("sample_distance"), entry.at("ray_intensity"), entry.at("cutoff")},
+                                JsonChain(entry.at("drr"))};
     Validate(document.filters[camera]);
   }
   document.background_threshold = JsonOptional(json.at("background_threshold"));
@@ -165,10 +182,12 @@ std::string FormatSession(const Trial& trial, const Document& document) {
                {"background_threshold", OptionalJson(document.background_threshold)}};
   for (const TrackingSet& set : document.sets) {
     Json bones;
-    for (int bone = 0; bone < trial.bone_count(); ++bone) bones[trial.bones[bone].name] = TrackJson(*set.bones[bone]);
+    for (int bone = 0; bone < trial.bone_count(); ++bone)
+      bones[trial.bones[bone].name] = TrackJson(*set.bones[bone]);
     json["sets"].push_back({{"name", set.name}, {"bones", std::move(bones)}});
   }
-  for (int bone = 0; bone < trial.bone_count(); ++bone) json["pivots"][trial.bones[bone].name] = PoseJson(document.bone_from_pivot[bone]);
+  for (int bone = 0; bone < trial.bone_count(); ++bone)
+    json["pivots"][trial.bones[bone].name] = PoseJson(document.bone_from_pivot[bone]);
   for (const CameraFilters& filters : document.filters) {
     json["filters"].push_back({{"radiograph", ChainJson(filters.radiograph)},
                                {"drr", ChainJson(filters.drr)},
@@ -179,12 +198,15 @@ std::string FormatSession(const Trial& trial, const Document& document) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Document ParseSession(std::string_view text, const std::filesystem::path& path, const Trial& trial, std::vector<std::string>& left_out) {
+Document ParseSession(std::string_view text, const std::filesystem::path& path, const Trial& trial,
+                      std::vector<std::string>& left_out) {
   try {
     const Json json = Json::parse(text);
     if (json.at("format_version") == kSessionVersion) return JsonDocument(json, trial, left_out);
   } catch (const std::exception& error) {
-    throw FileError(path, fmt::format("is damaged ({}); restore it from a backup, or go on from the tracking files", error.what()));
+    throw FileError(path,
+                    fmt::format("is damaged ({}); restore it from a backup, or go on from the tracking files",
+                                error.what()));
   }
   throw FileError(path, "a newer Bonetrack wrote it; upgrade to open it");
 }

@@ -14,8 +14,9 @@ namespace bonetrack {
 
 std::string FormatSession(const Trial& trial, const Document& document);
 
-// Bones go by name. What the trial no longer has is left out, with a line in `left_out`; what the file lacks is as
-// in EmptyDocument. `path` only names the text in messages.
-Document ParseSession(std::string_view text, const std::filesystem::path& path, const Trial& trial, std::vector<std::string>& left_out);
+// Bones go by name. What the trial no longer has is left out, with a line in `left_out`; what the file lacks
+// is as in EmptyDocument. `path` only names the text in messages.
+Document ParseSession(std::string_view text, const std::filesystem::path& path, const Trial& trial,
+                      std::vector<std::string>& left_out);
 
 }  // namespace bonetrack

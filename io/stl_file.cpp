@@ -27,12 +27,14 @@ std::vector<Corner> TextCorners(std::string_view text, const std::filesystem::pa
     const std::string key = LowerCase(words.front());
     ended |= key == "endsolid" || key == "end";
     if (key != "vertex") continue;
-    if (words.size() != 4) throw FileError(path, line.number, "a vertex needs three numbers; export the mesh again");
+    if (words.size() != 4)
+      throw FileError(path, line.number, "a vertex needs three numbers; export the mesh again");
     ended = false;
     Corner& corner = corners.emplace_back();
     for (int i = 0; i < 3; ++i) corner[i] = static_cast<float>(FiniteNumber(words[i + 1], path, line.number));
   }
-  if (!ended || corners.size() % 3 != 0) throw FileError(path, "is not a whole STL file; export the mesh again");
+  if (!ended || corners.size() % 3 != 0)
+    throw FileError(path, "is not a whole STL file; export the mesh again");
   return corners;
 }
 
@@ -40,9 +42,11 @@ std::vector<Corner> ReadCorners(std::string_view bytes, const std::filesystem::p
   uint32_t count = 0;
   if (bytes.size() >= kStlHeaderBytes) std::memcpy(&count, &bytes[80], 4);
   // Binary files may start with "solid" too, so only the length tells.
-  if (count == 0 || bytes.size() < kStlHeaderBytes + kStlTriangleBytes * count) return TextCorners(bytes, path);
+  if (count == 0 || bytes.size() < kStlHeaderBytes + kStlTriangleBytes * count)
+    return TextCorners(bytes, path);
   std::vector<Corner> corners(size_t{3} * count);
-  for (size_t i = 0; i < count; ++i) std::memcpy(&corners[3 * i], &bytes[kStlHeaderBytes + kStlTriangleBytes * i + 12], 36);
+  for (size_t i = 0; i < count; ++i)
+    std::memcpy(&corners[3 * i], &bytes[kStlHeaderBytes + kStlTriangleBytes * i + 12], 36);
   return corners;
 }
 
@@ -56,7 +60,8 @@ Mesh ParseStl(std::string_view bytes, const std::filesystem::path& path) {
   std::map<Corner, int> indices;
   for (size_t i = 0; i < corners.size(); ++i) {
     const Vec3 vertex = Eigen::Vector3f(corners[i].data()).cast<double>();
-    if (!vertex.allFinite()) throw FileError(path, "has a vertex that is not a number; export the mesh again");
+    if (!vertex.allFinite())
+      throw FileError(path, "has a vertex that is not a number; export the mesh again");
     const auto [entry, is_new] = indices.emplace(corners[i], static_cast<int>(mesh.vertices.size()));
     if (is_new) mesh.vertices.push_back(vertex);
     mesh.triangles[i / 3][i % 3] = entry->second;
@@ -70,7 +75,9 @@ Mesh ReadStl(const std::filesystem::path& path) {
 
 void WriteStl(const std::filesystem::path& path, const Mesh& mesh) {
   std::string bytes = fmt::format("{:80}", "Bonetrack surface, in the bone frame");
-  const auto append = [&](const auto& value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof(value)); };
+  const auto append = [&](const auto& value) {
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
+  };
   append(static_cast<uint32_t>(mesh.triangles.size()));
   for (const auto& [i, j, k] : mesh.triangles) {
     const Vec3 &a = mesh.vertices[i], &b = mesh.vertices[j], &c = mesh.vertices[k];

@@ -19,7 +19,8 @@ std::vector<Line> SplitLines(std::string_view text) {
   for (int number = 1; !text.empty(); ++number) {
     const auto end = static_cast<size_t>(
         std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
-    if (const std::string_view line = Trimmed(text.substr(0, end)); !line.empty()) lines.push_back({number, line});
+    if (const std::string_view line = Trimmed(text.substr(0, end)); !line.empty())
+      lines.push_back({number, line});
     text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
   }
   return lines;
@@ -56,7 +57,8 @@ std::optional<double> ParseNumber(std::string_view text) {
 double FiniteNumber(std::string_view text, const std::filesystem::path& path, int line) {
   const std::optional<double> value = ParseNumber(text);
   if (!value || !std::isfinite(*value)) {
-    throw FileError(path, line, "expected a finite number, found " + Quoted(text) + "; write it like -1234.5");
+    throw FileError(path, line,
+                    "expected a finite number, found " + Quoted(text) + "; write it like -1234.5");
   }
   return *value;
 }

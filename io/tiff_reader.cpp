@@ -37,13 +37,16 @@ double Load(const uint8_t* row, size_t index) {
 double LoadSample(const uint8_t* row, size_t index, int bits, int format) {
   const bool is_signed = format == SAMPLEFORMAT_INT;
   if (format == SAMPLEFORMAT_IEEEFP) {
-    return bits == 16 ? Load<Eigen::half>(row, index) : bits == 32 ? Load<float>(row, index) : Load<double>(row, index);
+    return bits == 16   ? Load<Eigen::half>(row, index)
+           : bits == 32 ? Load<float>(row, index)
+                        : Load<double>(row, index);
   }
   if (bits == 8) return is_signed ? Load<int8_t>(row, index) : row[index];
   if (bits == 16) return is_signed ? Load<int16_t>(row, index) : Load<uint16_t>(row, index);
   if (bits == 32) return is_signed ? Load<int32_t>(row, index) : Load<uint32_t>(row, index);
   uint32_t packed = 0;  // most significant bit first
-  for (size_t bit = index * bits; bit < (index + 1) * bits; ++bit) packed = packed << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+  for (size_t bit = index * bits; bit < (index + 1) * bits; ++bit)
+    packed = packed << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
   return packed;
 }
 
@@ -80,7 +83,8 @@ struct TiffReader::Samples {
 };
 
 TiffReader::TiffReader(std::filesystem::path path) : path_(std::move(path)), file_(nullptr, TIFFClose) {
-  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                             TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), KeepTiffError, last_error_.get());
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), KeepTiffError, nullptr);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), tmsize_t{1} << 31);
@@ -90,7 +94,8 @@ TiffReader::TiffReader(std::filesystem::path path) : path_(std::move(path)), fil
 }
 
 void TiffReader::Fail(const std::string& what) const {
-  throw FileError(path_, fmt::format("{}{}; copy or export it again", what, last_error_->empty() ? "" : " (" + *last_error_ + ")"));
+  throw FileError(path_, fmt::format("{}{}; copy or export it again", what,
+                                     last_error_->empty() ? "" : " (" + *last_error_ + ")"));
 }
 
 TiffPage TiffReader::Describe() {
@@ -98,7 +103,8 @@ TiffPage TiffReader::Describe() {
   const auto width = TiffField<uint32_t>(file, TIFFTAG_IMAGEWIDTH);
   const auto height = TiffField<uint32_t>(file, TIFFTAG_IMAGELENGTH);
   if (std::min(width, height) == 0 || std::max(width, height) > kMaxImageSide) {
-    throw FileError(path_, fmt::format("is {} x {} pixels, and the limit is {} a side; bin it", width, height, kMaxImageSide));
+    throw FileError(path_, fmt::format("is {} x {} pixels, and the limit is {} a side; bin it", width, height,
+                                       kMaxImageSide));
   }
   const int photometric = TiffField<uint16_t>(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   const int bits = TiffField<uint16_t>(file, TIFFTAG_BITSPERSAMPLE);
@@ -115,7 +121,8 @@ std::vector<TiffPage> TiffReader::Pages(size_t most) {
   std::vector<TiffPage> pages;
   TIFFSetDirectory(file_.get(), 0);
   for (;;) {
-    if ((TiffField<uint32_t>(file_.get(), TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) pages.push_back(Describe());
+    if ((TiffField<uint32_t>(file_.get(), TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0)
+      pages.push_back(Describe());
     if (pages.size() >= most || TIFFLastDirectory(file_.get()) != 0) break;
     if (TIFFReadDirectory(file_.get()) == 0) Fail(fmt::format("is cut short after page {}", pages.size()));
   }
@@ -126,7 +133,8 @@ std::vector<TiffPage> TiffReader::Pages(size_t most) {
 int TiffReader::AnnouncedPages() {
   TIFFSetDirectory(file_.get(), 0);
   const char* text = nullptr;
-  if (TIFFGetField(file_.get(), TIFFTAG_IMAGEDESCRIPTION, &text) == 0 || std::strncmp(text, "ImageJ", 6) != 0) return 0;
+  if (TIFFGetField(file_.get(), TIFFTAG_IMAGEDESCRIPTION, &text) == 0 || std::strncmp(text, "ImageJ", 6) != 0)
+    return 0;
   const char* images = std::strstr(text, "images=");
   return images != nullptr ? static_cast<int>(std::strtol(images + 7, nullptr, 10)) : 0;
 }
@@ -136,7 +144,8 @@ void TiffReader::DecodeBlocks(const TiffPage& page, Samples& samples) {
   const bool tiled = TIFFIsTiled(file) != 0;
   const size_t block_width = tiled ? TiffField<uint32_t>(file, TIFFTAG_TILEWIDTH) : page.width;
   const size_t block_height = TiffField<uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-  if (std::min(block_width, block_height) == 0 || (tiled && std::max(block_width, block_height) > kMaxImageSide)) {
+  if (std::min(block_width, block_height) == 0 ||
+      (tiled && std::max(block_width, block_height) > kMaxImageSide)) {
     Fail("has tiles of an impossible size");
   }
   std::vector<uint8_t> tile(tiled ? TIFFTileSize(file) : 0);
@@ -149,10 +158,13 @@ void TiffReader::DecodeBlocks(const TiffPage& page, Samples& samples) {
       if (!tiled && TIFFReadEncodedStrip(file, TIFFComputeStrip(file, y, plane), to, wanted) != wanted) {
         Fail("is damaged or cut short");
       }
-      for (size_t x = 0, column = 0; tiled && column < samples.row_bytes; x += block_width, column += tile_row) {
-        if (tile_row == 0 || TIFFReadTile(file, tile.data(), x, y, 0, plane) < 0) Fail("is damaged or cut short");
+      for (size_t x = 0, column = 0; tiled && column < samples.row_bytes;
+           x += block_width, column += tile_row) {
+        if (tile_row == 0 || TIFFReadTile(file, tile.data(), x, y, 0, plane) < 0)
+          Fail("is damaged or cut short");
         for (size_t row = 0; row < rows; ++row) {
-          std::memcpy(to + row * samples.row_bytes + column, &tile[row * tile_row], std::min(tile_row, samples.row_bytes - column));
+          std::memcpy(to + row * samples.row_bytes + column, &tile[row * tile_row],
+                      std::min(tile_row, samples.row_bytes - column));
         }
       }
     }
@@ -161,14 +173,16 @@ void TiffReader::DecodeBlocks(const TiffPage& page, Samples& samples) {
 
 TiffReader::Samples TiffReader::Decode(const TiffPage& page) {
   TIFF* file = file_.get();
-  if (TIFFCurrentDirOffset(file) != page.offset && TIFFSetSubDirectory(file, page.offset) == 0) Fail("has changed");
+  if (TIFFCurrentDirOffset(file) != page.offset && TIFFSetSubDirectory(file, page.offset) == 0)
+    Fail("has changed");
   Samples samples = {.bits = page.bits,
                      .format = TiffField<uint16_t>(file, TIFFTAG_SAMPLEFORMAT),
                      .photometric = TiffField<uint16_t>(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)};
   if (samples.photometric == PHOTOMETRIC_YCBCR) {  // libtiff converts it to 8-bit RGBA
     samples = {.photometric = PHOTOMETRIC_RGB, .interleaved = 4, .row_bytes = size_t{4} * page.width};
     samples.bytes.resize(samples.row_bytes * page.height);
-    if (TIFFReadRGBAImageOriented(file, page.width, page.height, reinterpret_cast<uint32_t*>(samples.bytes.data()),
+    if (TIFFReadRGBAImageOriented(file, page.width, page.height,
+                                  reinterpret_cast<uint32_t*>(samples.bytes.data()),
                                   TiffField<uint16_t>(file, TIFFTAG_ORIENTATION), 1) == 0) {
       Fail("is damaged or cut short");
     }
@@ -179,14 +193,19 @@ TiffReader::Samples TiffReader::Decode(const TiffPage& page) {
   if (samples.photometric > PHOTOMETRIC_PALETTE || channels < needed || channels > 8) {
     throw FileError(path_, "has a colour model such as CMYK or LogLuv; export it as grey or RGB");
   }
-  const bool readable = samples.format == SAMPLEFORMAT_IEEEFP ? page.bits == 16 || page.bits == 32 || page.bits == 64
-                        : samples.format == SAMPLEFORMAT_INT  ? page.bits == 8 || page.bits == 16 || page.bits == 32
-                                                              : page.whole || (page.bits == 32 && samples.format == SAMPLEFORMAT_UINT);
-  if (!readable || page.bits == 0) throw FileError(path_, "has an unusual sample type; export it with 8 or 16 bits");
+  const bool readable = samples.format == SAMPLEFORMAT_IEEEFP
+                            ? page.bits == 16 || page.bits == 32 || page.bits == 64
+                        : samples.format == SAMPLEFORMAT_INT
+                            ? page.bits == 8 || page.bits == 16 || page.bits == 32
+                            : page.whole || (page.bits == 32 && samples.format == SAMPLEFORMAT_UINT);
+  if (!readable || page.bits == 0)
+    throw FileError(path_, "has an unusual sample type; export it with 8 or 16 bits");
   if (samples.photometric == PHOTOMETRIC_PALETTE) {
     auto& [red, green, blue] = samples.palette;
     if (!page.whole || TIFFGetField(file, TIFFTAG_COLORMAP, &red, &green, &blue) == 0) Fail("has no palette");
-    const auto largest = [&](const uint16_t* table) { return *std::max_element(table, table + (1 << page.bits)); };
+    const auto largest = [&](const uint16_t* table) {
+      return *std::max_element(table, table + (1 << page.bits));
+    };
     if (std::max({largest(red), largest(green), largest(blue)}) < 256) samples.palette_scale = 257;
   }
   const bool planar = TiffField<uint16_t>(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
@@ -212,7 +231,8 @@ Image<uint16_t> TiffReader::ReadScaled(const TiffPage& page) {
   } else {
     const double scale = 65535 / samples.Largest();
     for (int y = 0; y < page.height; ++y) {
-      for (int x = 0; x < page.width; ++x) image(x, y) = static_cast<uint16_t>(std::lround(scale * samples.Grey(x, y)));
+      for (int x = 0; x < page.width; ++x)
+        image(x, y) = static_cast<uint16_t>(std::lround(scale * samples.Grey(x, y)));
     }
   }
   return image;

@@ -50,6 +50,8 @@ class TiffReader {
 };
 
 // Rec. 601 weights. Exact where the three are equal.
-constexpr double Luma(double red, double green, double blue) { return green + 0.299 * (red - green) + 0.114 * (blue - green); }
+constexpr double Luma(double red, double green, double blue) {
+  return green + 0.299 * (red - green) + 0.114 * (blue - green);
+}
 
 }  // namespace bonetrack

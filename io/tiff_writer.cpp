@@ -34,7 +34,9 @@ struct TiffBuffer {
   }
   static toff_t Seek(thandle_t handle, toff_t offset, int whence) {
     auto& self = *static_cast<TiffBuffer*>(handle);
-    return self.position = offset + (whence == SEEK_CUR ? self.position : whence == SEEK_END ? self.bytes.size() : 0);
+    return self.position = offset + (whence == SEEK_CUR   ? self.position
+                                     : whence == SEEK_END ? self.bytes.size()
+                                                          : 0);
   }
   static toff_t Size(thandle_t handle) { return static_cast<TiffBuffer*>(handle)->bytes.size(); }
   static int Close(thandle_t /*handle*/) { return 0; }
@@ -42,13 +44,15 @@ struct TiffBuffer {
 
 }  // namespace
 
-void WriteTiffPages(const std::filesystem::path& path, int width, int height, int bits, std::span<const std::byte> samples) {
+void WriteTiffPages(const std::filesystem::path& path, int width, int height, int bits,
+                    std::span<const std::byte> samples) {
   TiffBuffer buffer;
   std::unique_ptr<TIFF, void (*)(TIFF*)> file(
-      TIFFClientOpen("memory", "w", &buffer, TiffBuffer::Read, TiffBuffer::Write, TiffBuffer::Seek, TiffBuffer::Close,
-                     TiffBuffer::Size, nullptr, nullptr),
+      TIFFClientOpen("memory", "w", &buffer, TiffBuffer::Read, TiffBuffer::Write, TiffBuffer::Seek,
+                     TiffBuffer::Close, TiffBuffer::Size, nullptr, nullptr),
       TIFFClose);
-  std::vector<std::byte> page(static_cast<size_t>(width) * height * bits / 8);  // libtiff alters what it is given
+  std::vector<std::byte> page(static_cast<size_t>(width) * height * bits /
+                              8);  // libtiff alters what it is given
   for (size_t first = 0; first < samples.size(); first += page.size()) {
     TIFF* out = file.get();
     TIFFSetField(out, TIFFTAG_IMAGEWIDTH, width);

@@ -37,7 +37,8 @@ TrackingTable ParseTracking(std::string_view text, const std::filesystem::path& 
 std::vector<double> PoseValues(const std::optional<Pose>& lab_from_bone, const TrackingFormat& format = {});
 
 // XMALab's rigid-body CSV, with its header.
-std::string FormatXmalab(std::span<const PoseSeries> bones, std::span<const std::string> names, bool centimetres);
+std::string FormatXmalab(std::span<const PoseSeries> bones, std::span<const std::string> names,
+                         bool centimetres);
 
 // One line per frame, with NaN where a bone has no pose. To write interpolated poses, pass a full series.
 std::string FormatTracking(std::span<const PoseSeries> bones, const TrackingFormat& format = {});

@@ -25,11 +25,14 @@ void CheckPairing(const std::vector<CameraDescription>& cameras, std::vector<std
       const auto second = CameraNumber(cameras[b].calibration);
       if (first && second && first != second && first == CameraNumber(cameras[b].images) &&
           second == CameraNumber(cameras[a].images)) {
-        mistakes.push_back(fmt::format("by their names, the image folders of cameras {} and {} are swapped; list them in "
-                                       "the order of the calibrations", a + 1, b + 1));
+        mistakes.push_back(
+            fmt::format("by their names, the image folders of cameras {} and {} are swapped; list them in "
+                        "the order of the calibrations",
+                        a + 1, b + 1));
       }
       if (cameras[a].images == cameras[b].images || cameras[a].calibration == cameras[b].calibration) {
-        mistakes.push_back(fmt::format("cameras {} and {} name the same calibration or image folder; correct one", a + 1, b + 1));
+        mistakes.push_back(fmt::format(
+            "cameras {} and {} name the same calibration or image folder; correct one", a + 1, b + 1));
       }
     }
   }
@@ -43,7 +46,8 @@ std::vector<std::string> LikelyMistakes(const TrialDescription& description, con
   const Vec3 centre = CommonCentre(trial.cameras);
   if (!std::ranges::all_of(trial.cameras, [&](const Camera& camera) { return camera.Sees(centre); })) {
     if (trial.camera_count() > 1) {
-      mistakes.emplace_back("the cameras' views do not meet; check that the calibrations belong together and share a unit");
+      mistakes.emplace_back(
+          "the cameras' views do not meet; check that the calibrations belong together and share a unit");
     }
     return mistakes;
   }
@@ -52,8 +56,10 @@ std::vector<std::string> LikelyMistakes(const TrialDescription& description, con
   for (const Bone& bone : trial.bones) {
     const double length = bone.volume.OccupiedBox().sizes().maxCoeff();
     if (length > 2.2 * field || length < 0.035 * field) {
-      mistakes.push_back(fmt::format("{} is {:.3g} long, and the field of view {:.3g} wide; check that its voxel size and "
-                                     "the calibration are in the same unit", bone.name, length, field));
+      mistakes.push_back(
+          fmt::format("{} is {:.3g} long, and the field of view {:.3g} wide; check that its voxel size and "
+                      "the calibration are in the same unit",
+                      bone.name, length, field));
     }
   }
   return mistakes;

@@ -22,7 +22,8 @@ using Entries = std::vector<Line>;
 
 class TrialParser {
  public:
-  TrialParser(std::string_view text, fs::path path, const PathFinder& find) : path_(std::move(path)), find_(find) {
+  TrialParser(std::string_view text, fs::path path, const PathFinder& find)
+      : path_(std::move(path)), find_(find) {
     for (const Line& line : SplitLines(text)) {
       if (line.text.starts_with('#')) continue;
       const size_t end = std::min(line.text.find_first_of(" \t"), line.text.size());
@@ -35,7 +36,8 @@ class TrialParser {
   TrialDescription Parse(std::vector<std::string>* warnings) {
     TrialDescription trial;
     for (const Line& line : Take("version")) {
-      if (Numbers(line, 1, "Version")[0] >= 2) Fail(line, "this version is unknown; expected 1.0, 1.1 or 1.2");
+      if (Numbers(line, 1, "Version")[0] >= 2)
+        Fail(line, "this version is unknown; expected 1.0, 1.1 or 1.2");
     }
     trial.cameras = Cameras();
     trial.bones = Bones();
@@ -47,17 +49,20 @@ class TrialParser {
     for (const Line& line : Take("optimizationoffsets")) {
       std::ranges::copy(Numbers(line, 6, "OptimizationOffsets"), trial.simplex_steps.begin());
     }
-    for (const Line& line : Take("brightbones")) trial.bright_bones = WholeNumbers(line, 1, "BrightBones", 0, 1)[0] == 1;
+    for (const Line& line : Take("brightbones"))
+      trial.bright_bones = WholeNumbers(line, 1, "BrightBones", 0, 1)[0] == 1;
     for (const auto& [key, lines] : entries_) {
       if (warnings == nullptr) break;
-      warnings->push_back(fmt::format("{}:{}: the key {} is unknown and ignored; check its spelling", path_.string(),
-                                      lines.front().number, Quoted(key)));
+      warnings->push_back(fmt::format("{}:{}: the key {} is unknown and ignored; check its spelling",
+                                      path_.string(), lines.front().number, Quoted(key)));
     }
     return trial;
   }
 
  private:
-  [[noreturn]] void Fail(const Line& line, const std::string& message) const { throw FileError(path_, line.number, message); }
+  [[noreturn]] void Fail(const Line& line, const std::string& message) const {
+    throw FileError(path_, line.number, message);
+  }
 
   Entries Take(const std::string& key) {
     auto node = entries_.extract(key);
@@ -68,14 +73,17 @@ class TrialParser {
     const std::string_view text = line.text.substr(0, line.text.find('#'));
     std::vector<std::string_view> words = SplitWords(text, " \t;");
     if (words.size() != count) words = SplitWords(text, " \t;,");
-    if (words.size() != count) Fail(line, fmt::format("{} needs {} values, found {}", key, count, words.size()));
+    if (words.size() != count)
+      Fail(line, fmt::format("{} needs {} values, found {}", key, count, words.size()));
     std::vector<double> numbers;
     numbers.reserve(count);
-    for (const std::string_view word : words) numbers.push_back(FiniteNumber(Trimmed(word, ","), path_, line.number));
+    for (const std::string_view word : words)
+      numbers.push_back(FiniteNumber(Trimmed(word, ","), path_, line.number));
     return numbers;
   }
 
-  std::vector<int> WholeNumbers(const Line& line, size_t count, std::string_view key, int low, int high) const {
+  std::vector<int> WholeNumbers(const Line& line, size_t count, std::string_view key, int low,
+                                int high) const {
     std::vector<int> whole;
     for (const double value : Numbers(line, count, key)) {
       if (value < low || value > high || value != std::floor(value)) {
@@ -108,8 +116,10 @@ class TrialParser {
 
   Entries TakeItems(const std::string& key, std::string_view noun, size_t limit) {
     Entries items = Take(LowerCase(key));
-    if (items.empty()) throw FileError(path_, fmt::format("names no {}; a trial needs at least one {} line", noun, key));
-    if (items.size() > limit) Fail(items[limit], fmt::format("a trial may have at most {} {}; split it", limit, noun));
+    if (items.empty())
+      throw FileError(path_, fmt::format("names no {}; a trial needs at least one {} line", noun, key));
+    if (items.size() > limit)
+      Fail(items[limit], fmt::format("a trial may have at most {} {}; split it", limit, noun));
     return items;
   }
 
@@ -127,14 +137,17 @@ class TrialParser {
   }
 
   // Entries that only some bones have: in order when all have one, else each belongs to the volume above it.
-  std::vector<const Line*> PerBone(const Entries& entries, const Entries& volumes, std::string_view key) const {
+  std::vector<const Line*> PerBone(const Entries& entries, const Entries& volumes,
+                                   std::string_view key) const {
     std::vector<const Line*> owned(volumes.size());
     for (size_t i = 0; i < entries.size(); ++i) {
-      const auto above = std::ranges::lower_bound(volumes, entries[i].number, {}, &Line::number) - volumes.begin() - 1;
+      const auto above =
+          std::ranges::lower_bound(volumes, entries[i].number, {}, &Line::number) - volumes.begin() - 1;
       const ptrdiff_t bone = entries.size() == volumes.size() ? static_cast<ptrdiff_t>(i) : above;
       if (bone < 0 || owned[bone] != nullptr) {
-        Fail(entries[i], fmt::format("there are {} VolumeFile lines but {} {} lines; put one after each volume",
-                                     volumes.size(), entries.size(), key));
+        Fail(entries[i],
+             fmt::format("there are {} VolumeFile lines but {} {} lines; put one after each volume",
+                         volumes.size(), entries.size(), key));
       }
       owned[bone] = &entries[i];
     }
@@ -152,10 +165,12 @@ class TrialParser {
     for (size_t i = 0; i < volumes.size(); ++i) {
       BoneDescription& bone = bones.emplace_back(BoneDescription{.volume = Path(volumes[i])});
       if (!meshes.empty()) bone.mesh = Path(meshes[i]);
-      if (flips[i] != nullptr) std::ranges::copy(WholeNumbers(*flips[i], 3, "VolumeFlip", 0, 1), bone.flip.begin());
+      if (flips[i] != nullptr)
+        std::ranges::copy(WholeNumbers(*flips[i], 3, "VolumeFlip", 0, 1), bone.flip.begin());
       if (sizes[i] != nullptr) {
         bone.voxel_size = Vec3(Numbers(*sizes[i], 3, "VoxelSize").data());
-        if (bone.voxel_size->minCoeff() < 1e-9 || bone.voxel_size->maxCoeff() > 1000 * bone.voxel_size->minCoeff()) {
+        if (bone.voxel_size->minCoeff() < 1e-9 ||
+            bone.voxel_size->maxCoeff() > 1000 * bone.voxel_size->minCoeff()) {
           Fail(*sizes[i], "voxel sizes must be positive and of like size; use VolumeFlip to reverse an axis");
         }
       } else if (NeedsVoxelSize(bone.volume)) {
@@ -172,18 +187,22 @@ class TrialParser {
 
 }  // namespace
 
-TrialDescription ParseTrialDescription(std::string_view text, const fs::path& path, std::vector<std::string>* warnings,
-                                       const PathFinder& find) {
+TrialDescription ParseTrialDescription(std::string_view text, const fs::path& path,
+                                       std::vector<std::string>* warnings, const PathFinder& find) {
   return TrialParser(text, path, find).Parse(warnings);
 }
 
 void WriteTrialDescription(const fs::path& path, const TrialDescription& description) {
-  const auto relative = [&](const fs::path& file) { return fs::proximate(fs::absolute(file), fs::absolute(path).parent_path()).generic_string(); };
+  const auto relative = [&](const fs::path& file) {
+    return fs::proximate(fs::absolute(file), fs::absolute(path).parent_path()).generic_string();
+  };
   const bool meshes = !description.bones.empty() && !description.bones.front().mesh.empty();
-  const bool delays = std::ranges::any_of(description.cameras, [](const auto& camera) { return camera.delay != 0; });
+  const bool delays =
+      std::ranges::any_of(description.cameras, [](const auto& camera) { return camera.delay != 0; });
   std::string text = meshes ? "Version 1.2\n" : "Version 1.1\n";
   for (const CameraDescription& camera : description.cameras) {
-    text += fmt::format("mayaCam_csv {}\nCameraRootDir {}\n", relative(camera.calibration), relative(camera.images));
+    text += fmt::format("mayaCam_csv {}\nCameraRootDir {}\n", relative(camera.calibration),
+                        relative(camera.images));
     if (delays) text += fmt::format("CameraDelay {}\n", camera.delay);
   }
   for (const BoneDescription& bone : description.bones) {
@@ -201,6 +220,8 @@ std::string BoneName(const fs::path& volume) {
   return stem.substr(0, stem.find("_dcm_cropped"));
 }
 
-bool NeedsVoxelSize(const fs::path& volume) { return LowerCaseExtension(volume) != ".stl" && !IsMedicalImageFile(volume); }
+bool NeedsVoxelSize(const fs::path& volume) {
+  return LowerCaseExtension(volume) != ".stl" && !IsMedicalImageFile(volume);
+}
 
 }  // namespace bonetrack

@@ -10,7 +10,9 @@
 
 namespace bonetrack {
 
-std::filesystem::path DefaultTrackingFolder(const Trial& trial) { return trial.path.parent_path() / "Tracking"; }
+std::filesystem::path DefaultTrackingFolder(const Trial& trial) {
+  return trial.path.parent_path() / "Tracking";
+}
 
 std::filesystem::path DefaultFiltersPath(const Trial& trial) {
   return trial.path.parent_path() / "xParameters" / "control_settings.vie";
@@ -25,7 +27,8 @@ std::filesystem::path ReportPath(const std::filesystem::path& folder, const Tria
 }
 
 CameraFilters ReadDefaultFilters(const Trial& trial) {
-  return std::filesystem::exists(DefaultFiltersPath(trial)) ? ReadFilters(DefaultFiltersPath(trial)) : CameraFilters();
+  return std::filesystem::exists(DefaultFiltersPath(trial)) ? ReadFilters(DefaultFiltersPath(trial))
+                                                            : CameraFilters();
 }
 
 PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path, const Trial& trial, int bone,
@@ -33,33 +36,41 @@ PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path,
   size_t column = std::ranges::find(table.names, trial.bones.at(bone).name) - table.names.begin();
   if (column == table.names.size()) {
     if (table.bones.size() != 1 && table.bones.size() != trial.bones.size()) {
-      throw FileError(path, fmt::format("holds {} bones, but the trial has {}; export one bone or all of them",
-                                        table.bones.size(), trial.bones.size()));
+      throw FileError(path,
+                      fmt::format("holds {} bones, but the trial has {}; export one bone or all of them",
+                                  table.bones.size(), trial.bones.size()));
     }
     column = table.bones.size() == 1 ? 0 : bone;
   }
   PoseSeries& poses = table.bones[column];
   if (warnings != nullptr && std::ssize(poses) != trial.frame_count) {
-    std::string warning = fmt::format("{}: has {} rows for {} frames; row 1 is taken as frame 0", path.string(),
-                                      poses.size(), trial.frame_count);
+    std::string warning = fmt::format("{}: has {} rows for {} frames; row 1 is taken as frame 0",
+                                      path.string(), poses.size(), trial.frame_count);
     if (std::ranges::count(*warnings, warning) == 0) warnings->push_back(std::move(warning));
   }
   poses.resize(trial.frame_count);
   return std::move(poses);
 }
 
-std::vector<int> BonesOfColumns(const TrackingTable& table, const std::filesystem::path& path, const Trial& trial) {
+std::vector<int> BonesOfColumns(const TrackingTable& table, const std::filesystem::path& path,
+                                const Trial& trial) {
   std::vector<int> bones(table.bones.size(), -1);
   for (size_t column = 0; column < bones.size(); ++column) {
-    const std::string label = "_" + (column < table.names.size() ? table.names[column] : bones.size() == 1 ? path.stem().string() : "");
+    const std::string label = "_" + (column < table.names.size() ? table.names[column]
+                                     : bones.size() == 1         ? path.stem().string()
+                                                                 : "");
     for (int bone = 0; bone < trial.bone_count(); ++bone) {
       const std::string& name = trial.bones[bone].name;
-      if (label.ends_with("_" + name) && (bones[column] < 0 || name.size() > trial.bones[bones[column]].name.size())) bones[column] = bone;
+      if (label.ends_with("_" + name) &&
+          (bones[column] < 0 || name.size() > trial.bones[bones[column]].name.size()))
+        bones[column] = bone;
     }
   }
   if (std::ranges::max(bones) >= 0) return bones;
   if (bones.size() != trial.bones.size()) {
-    throw FileError(path, fmt::format("holds {} of the trial's {} bones and does not say which; name it like {}", bones.size(), trial.bones.size(), TrackingPath({}, trial, 0).string()));
+    throw FileError(path,
+                    fmt::format("holds {} of the trial's {} bones and does not say which; name it like {}",
+                                bones.size(), trial.bones.size(), TrackingPath({}, trial, 0).string()));
   }
   std::iota(bones.begin(), bones.end(), 0);
   return bones;
@@ -80,7 +91,8 @@ std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, cons
     const std::vector<int> bones = BonesOfColumns(table, folder, trial);
     poses.assign(trial.bones.size(), PoseSeries(trial.frame_count));
     for (size_t column = 0; column < bones.size(); ++column) {
-      if (bones[column] >= 0) poses[bones[column]] = ColumnForBone({{table.bones[column]}}, folder, trial, bones[column], warnings);
+      if (bones[column] >= 0)
+        poses[bones[column]] = ColumnForBone({{table.bones[column]}}, folder, trial, bones[column], warnings);
     }
     return poses;
   }
@@ -96,9 +108,10 @@ std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, cons
   return poses;
 }
 
-void WriteTrialPoses(const std::filesystem::path& folder, const Trial& trial, std::span<const PoseSeries> poses,
-                     const TrackingFormat& format) {
-  for (int bone = 0; bone < trial.bone_count(); ++bone) WriteTracking(TrackingPath(folder, trial, bone), poses[bone], format);
+void WriteTrialPoses(const std::filesystem::path& folder, const Trial& trial,
+                     std::span<const PoseSeries> poses, const TrackingFormat& format) {
+  for (int bone = 0; bone < trial.bone_count(); ++bone)
+    WriteTracking(TrackingPath(folder, trial, bone), poses[bone], format);
 }
 
 }  // namespace bonetrack

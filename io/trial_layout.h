@@ -32,13 +32,15 @@ PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path,
 
 // For each column of such a table, its bone or -1: by the header's name, the file's name, or position. Throws
 // FileError where none of those tells.
-std::vector<int> BonesOfColumns(const TrackingTable& table, const std::filesystem::path& path, const Trial& trial);
+std::vector<int> BonesOfColumns(const TrackingTable& table, const std::filesystem::path& path,
+                                const Trial& trial);
 
 // One bone's poses from TrackingPath, with one entry per frame of the trial: all empty where the file does
 // not exist. Adds to `warnings`, if given, when rows and frames differ.
 PoseSeries ReadBonePoses(const std::filesystem::path& folder, const Trial& trial, int bone,
                          const TrackingFormat& format = {}, std::vector<std::string>* warnings = nullptr);
-// The same for every bone. Throws FileError if none has a file. `folder` may also be one file with several bones.
+// The same for every bone. Throws FileError if none has a file. `folder` may also be one file with several
+// bones.
 std::vector<PoseSeries> ReadTrialPoses(const std::filesystem::path& folder, const Trial& trial,
                                        const TrackingFormat& format = {},
                                        std::vector<std::string>* warnings = nullptr);

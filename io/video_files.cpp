@@ -27,8 +27,10 @@ struct FrameFile {
 };
 
 FileError WrongSize(const fs::path& path, int width, int height, const Camera& camera) {
-  return {path, fmt::format("is {} x {} pixels, but its calibration is for {} x {}; use the frames that it was made for",
-                            width, height, camera.width, camera.height)};
+  return {path,
+          fmt::format(
+              "is {} x {} pixels, but its calibration is for {} x {}; use the frames that it was made for",
+              width, height, camera.width, camera.height)};
 }
 
 // 12-bit data in a 16-bit file was inverted about 4095, not 65535.
@@ -46,7 +48,8 @@ class FileVideo : public Video {
   bool Covers(int frame) const override { return frame >= delay_ && frame - delay_ < std::ssize(frames_); }
 
   Radiograph Read(int frame) const override {
-    if (!Covers(frame)) throw FileError(frames_[0].path.parent_path(), fmt::format("has no image for frame {}", frame));
+    if (!Covers(frame))
+      throw FileError(frames_[0].path.parent_path(), fmt::format("has no image for frame {}", frame));
     const FrameFile& file = frames_[frame - delay_];
     Radiograph image;
     if (file.page) {
@@ -80,7 +83,8 @@ std::string ImageKind(const fs::path& path) {
 void RefuseMovie(const fs::path& path) {
   const std::string extension = LowerCaseExtension(path);
   if (extension == ".avi" || extension == ".cine" || extension == ".mp4" || extension == ".mov") {
-    throw FileError(path, "movies cannot be read; export undistorted frames as a TIFF sequence, for example from XMALab");
+    throw FileError(
+        path, "movies cannot be read; export undistorted frames as a TIFF sequence, for example from XMALab");
   }
 }
 
@@ -91,7 +95,8 @@ void KeepMajority(std::vector<fs::path>& images, const Key& key, std::vector<std
   for (const fs::path& image : images) ++counts[key(image)];
   const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
   if (2 * most->second <= images.size() || most->second == images.size()) return;
-  const auto others = std::ranges::stable_partition(images, [&](const fs::path& image) { return key(image) == most->first; });
+  const auto others =
+      std::ranges::stable_partition(images, [&](const fs::path& image) { return key(image) == most->first; });
   warnings.push_back(fmt::format("{}: skipped, with {} more, as not named like the frames beside it",
                                  others.front().string(), others.size() - 1));
   images.erase(others.begin(), others.end());
@@ -116,8 +121,10 @@ void WarnOfGaps(const std::vector<fs::path>& images, std::vector<std::string>& w
     const auto before = LastNumber(images[i - 1]);
     const auto here = LastNumber(images[i]);
     if (before && here && *here > *before + 1) {
-      warnings.push_back(fmt::format("{}: there is a gap in the numbering before this frame. Cameras are paired by "
-                                     "order, so check that all skip the same frames", images[i].string()));
+      warnings.push_back(
+          fmt::format("{}: there is a gap in the numbering before this frame. Cameras are paired by "
+                      "order, so check that all skip the same frames",
+                      images[i].string()));
       return;
     }
   }
@@ -130,14 +137,16 @@ std::vector<fs::path> ListImages(const fs::path& folder, std::vector<std::string
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     if (entry.path().filename().string().starts_with('.') || entry.is_directory()) continue;
     (ImageKind(entry.path()).empty() ? others : images).push_back(entry.path());
-    if (images.size() > kMaxFrames) throw FileError(folder, fmt::format("has over {} frames; split the trial", kMaxFrames));
+    if (images.size() > kMaxFrames)
+      throw FileError(folder, fmt::format("has over {} frames; split the trial", kMaxFrames));
   }
   if (error) throw FileError(folder, fmt::format("cannot be listed ({})", error.message()));
   if (images.empty()) {
     std::ranges::for_each(others, RefuseMovie);
     throw FileError(folder, "holds no TIFF, PNG or JPEG frames; check CameraRootDir");
   }
-  std::ranges::sort(images, [](const fs::path& a, const fs::path& b) { return NaturallyBefore(a.string(), b.string()); });
+  std::ranges::sort(
+      images, [](const fs::path& a, const fs::path& b) { return NaturallyBefore(a.string(), b.string()); });
   KeepMajority(images, ImageKind, warnings);
   KeepMajority(images, WithoutDigits, warnings);
   for (const fs::path& image : images) {
@@ -190,8 +199,9 @@ bool NaturallyBefore(std::string_view a, std::string_view b) {
 OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
                       std::vector<std::string>& warnings) {
   RefuseMovie(description.images);
-  const std::vector<fs::path> images =
-      fs::is_directory(description.images) ? ListImages(description.images, warnings) : std::vector{description.images};
+  const std::vector<fs::path> images = fs::is_directory(description.images)
+                                           ? ListImages(description.images, warnings)
+                                           : std::vector{description.images};
   std::vector<FrameFile> frames;
   if (images.size() == 1 && ImageKind(images[0]) == "tif") {
     TiffReader file(images[0]);

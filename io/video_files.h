@@ -15,7 +15,8 @@ struct OpenedVideo {
   int frame_count = 0;  // with the camera's delay
 };
 
-// Lists a camera's frames and checks their size against its calibration. Damaged frames fail when they are read.
+// Lists a camera's frames and checks their size against its calibration. Damaged frames fail when they are
+// read.
 OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
                       std::vector<std::string>& warnings);
 

@@ -16,10 +16,12 @@ namespace {
 
 void CheckStack(TiffReader& file, const std::vector<TiffPage>& pages, const std::filesystem::path& path) {
   const TiffPage& first = pages.front();
-  const size_t longest = std::max<size_t>({pages.size(), static_cast<size_t>(std::max(first.width, first.height))});
+  const size_t longest =
+      std::max<size_t>({pages.size(), static_cast<size_t>(std::max(first.width, first.height))});
   if (longest > kMaxVolumeSide || pages.size() * first.width * first.height > kMaxVoxels) {
-    throw FileError(path, fmt::format("is past the limit of {} voxels a side and {} in all; crop it to the bone",
-                                      kMaxVolumeSide, kMaxVoxels));
+    throw FileError(path,
+                    fmt::format("is past the limit of {} voxels a side and {} in all; crop it to the bone",
+                                kMaxVolumeSide, kMaxVoxels));
   }
   if (file.AnnouncedPages() > std::ssize(pages)) {
     throw FileError(path, fmt::format("announces {} slices but holds {}; save it again as a multi-page TIFF",
@@ -28,9 +30,11 @@ void CheckStack(TiffReader& file, const std::vector<TiffPage>& pages, const std:
   if (pages.size() < 2) throw FileError(path, "has only one slice; save the bone as a multi-page TIFF");
   for (const TiffPage& page : pages) {
     if (page.colour) throw FileError(path, "is in colour; save the volume as grey");
-    if (page.width != first.width || page.height != first.height || page.bits != first.bits || page.whole != first.whole) {
-      throw FileError(path, fmt::format("slice {} differs from the first in size or sample type; export the volume again",
-                                        &page - pages.data() + 1));
+    if (page.width != first.width || page.height != first.height || page.bits != first.bits ||
+        page.whole != first.whole) {
+      throw FileError(
+          path, fmt::format("slice {} differs from the first in size or sample type; export the volume again",
+                            &page - pages.data() + 1));
     }
   }
 }
@@ -51,7 +55,8 @@ double ScaleOfSamples(TiffReader& file, const std::vector<TiffPage>& pages) {
 
 }  // namespace
 
-Volume ReadTiffVolume(const std::filesystem::path& path, const Vec3& voxel_size, const std::array<bool, 3>& flip) {
+Volume ReadTiffVolume(const std::filesystem::path& path, const Vec3& voxel_size,
+                      const std::array<bool, 3>& flip) {
   TiffReader file(path);
   const std::vector<TiffPage> pages = file.Pages(kMaxVolumeSide + 1);
   CheckStack(file, pages, path);
@@ -67,11 +72,13 @@ Volume ReadTiffVolume(const std::filesystem::path& path, const Vec3& voxel_size,
     for (int row = 0; row < volume.rows; ++row) {
       const float* from = slice.Row(flip[1] ? volume.rows - 1 - row : row);
       uint16_t* to = &volume.values[volume.Index(0, row, page)];
-      for (int x = 0; x < volume.columns; ++x) to[x] = static_cast<uint16_t>(std::clamp(from[x] * scale + 0.5F, 0.0F, 65535.0F));
+      for (int x = 0; x < volume.columns; ++x)
+        to[x] = static_cast<uint16_t>(std::clamp(from[x] * scale + 0.5F, 0.0F, 65535.0F));
       if (flip[0]) std::reverse(to, to + volume.columns);
     }
   }
-  if (std::ranges::max(volume.values) == 0) throw FileError(path, "has no voxel above 0; export the bone's CT values");
+  if (std::ranges::max(volume.values) == 0)
+    throw FileError(path, "has no voxel above 0; export the bone's CT values");
   return volume;
 }
 

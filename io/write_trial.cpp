@@ -23,7 +23,8 @@ std::filesystem::path WriteTrial(const std::filesystem::path& folder, const Tria
     description.cameras.push_back(files);
   }
   for (const Bone& bone : trial.bones) {
-    BoneDescription& files = description.bones.emplace_back(folder / "Volumes" / (bone.name + (bone.implant ? ".stl" : ".tif")));
+    BoneDescription& files =
+        description.bones.emplace_back(folder / "Volumes" / (bone.name + (bone.implant ? ".stl" : ".tif")));
     if (bone.implant) {
       WriteStl(files.volume, *bone.mesh);
     } else {

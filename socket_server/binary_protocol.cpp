@@ -10,11 +10,31 @@
 namespace bonetrack::rpc {
 namespace {
 
-enum Opcode { kPing, kLoadTrial, kLoadTracking, kSaveTracking, kLoadFilters, kSetFrame, kGetPose, kSetPose, kNcc, kBackground, kImages, kOptimise,
-              kSaveDrrs, kDisconnect, kBoneCount, kFrameCount, kVersion, kVisibility, kOpcodeCount };
+enum Opcode {
+  kPing,
+  kLoadTrial,
+  kLoadTracking,
+  kSaveTracking,
+  kLoadFilters,
+  kSetFrame,
+  kGetPose,
+  kSetPose,
+  kNcc,
+  kBackground,
+  kImages,
+  kOptimise,
+  kSaveDrrs,
+  kDisconnect,
+  kBoneCount,
+  kFrameCount,
+  kVersion,
+  kVisibility,
+  kOpcodeCount
+};
 
 // With the opcode, and without a path.
-constexpr std::array<size_t, kOpcodeCount> kFixedBytes = {1, 1, 29, 29, 5, 5, 9, 57, 53, 9, 57, 53, 1, 1, 1, 1, 1, 9};
+constexpr std::array<size_t, kOpcodeCount> kFixedBytes = {1, 1,  29, 29, 5, 5, 9, 57, 53,
+                                                          9, 57, 53, 1,  1, 1, 1, 1,  9};
 constexpr size_t kMatlabImagesBytes = 17;
 
 class FieldReader {
@@ -24,7 +44,8 @@ class FieldReader {
   int Int() { return Next<int32_t>(); }
   int Choice(const char* what, int count) {
     const int value = Int();
-    if (value < 0 || value >= count) throw Error(fmt::format("the {} must be from 0 to {}, not {}", what, count - 1, value));
+    if (value < 0 || value >= count)
+      throw Error(fmt::format("the {} must be from 0 to {}, not {}", what, count - 1, value));
     return value;
   }
   bool Flag() { return Int() != 0; }
@@ -33,9 +54,12 @@ class FieldReader {
     if (!(std::abs(value) < 1e9)) throw Error("a number is not finite, or is above a billion");
     return value;
   }
-  Pose SixDoubles() { return PoseFromSixNumbers({Double(), Double(), Double(), Double(), Double(), Double()}); }
+  Pose SixDoubles() {
+    return PoseFromSixNumbers({Double(), Double(), Double(), Double(), Double(), Double()});
+  }
   std::filesystem::path Path() const {
-    if (bytes_.size() > kMaxPathBytes) throw Error(fmt::format("a path is longer than {} bytes", kMaxPathBytes));
+    if (bytes_.size() > kMaxPathBytes)
+      throw Error(fmt::format("a path is longer than {} bytes", kMaxPathBytes));
     if (std::ranges::any_of(bytes_, [](unsigned char byte) { return byte < ' '; })) {
       throw Error("a path holds control characters; wait for its reply before sending the next request");
     }
@@ -73,25 +97,41 @@ Optimise ReadOptimise(FieldReader& in) {
 Request ReadRequest(std::string_view bytes) {
   FieldReader in(bytes.substr(1));
   switch (bytes.front()) {
-    case kPing: return Ping();
-    case kLoadTrial: return LoadTrial{in.Path()};
-    case kLoadTracking: return LoadTracking{in.File()};
-    case kSaveTracking: return SaveTracking{in.File()};
-    case kLoadFilters: return LoadFilters{in.Int(), in.Path()};
-    case kSetFrame: return SetFrame{in.Int()};
-    case kGetPose: return GetPose{in.Int(), in.Int()};
-    case kSetPose: return SetPose{{in.Int(), in.Int()}, in.SixDoubles()};
-    case kNcc: return Score{{in.Int()}, {in.SixDoubles()}};
-    case kBackground: return SetBackground{in.Double()};
+    case kPing:
+      return Ping();
+    case kLoadTrial:
+      return LoadTrial{in.Path()};
+    case kLoadTracking:
+      return LoadTracking{in.File()};
+    case kSaveTracking:
+      return SaveTracking{in.File()};
+    case kLoadFilters:
+      return LoadFilters{in.Int(), in.Path()};
+    case kSetFrame:
+      return SetFrame{in.Int()};
+    case kGetPose:
+      return GetPose{in.Int(), in.Int()};
+    case kSetPose:
+      return SetPose{{in.Int(), in.Int()}, in.SixDoubles()};
+    case kNcc:
+      return Score{{in.Int()}, {in.SixDoubles()}};
+    case kBackground:
+      return SetBackground{in.Double()};
     case kImages:
       if (bytes.size() == kMatlabImagesBytes) return GetImages{in.Int(), in.Int(), in.Double()};
       return GetImages{in.Int(), in.Int(), in.SixDoubles()};
-    case kOptimise: return ReadOptimise(in);
-    case kSaveDrrs: return SaveDrrs();
-    case kDisconnect: return Disconnect();
-    case kVersion: return GetVersion();
-    case kVisibility: return SetVisible{in.Int(), in.Flag()};
-    default: return Describe();
+    case kOptimise:
+      return ReadOptimise(in);
+    case kSaveDrrs:
+      return SaveDrrs();
+    case kDisconnect:
+      return Disconnect();
+    case kVersion:
+      return GetVersion();
+    case kVisibility:
+      return SetVisible{in.Int(), in.Flag()};
+    default:
+      return Describe();
   }
 }
 
@@ -107,7 +147,9 @@ void AppendPlanes(std::string& bytes, const Comparison& images) {
   for (int plane = 0; plane < 3; ++plane) {
     for (int y = images.drr.height - 1; y >= 0; --y) {
       for (int x = 0; x < images.drr.width; ++x) {
-        const float value = plane == 0 ? images.radiograph(x, y) : plane == 1 ? images.drr(x, y) : static_cast<float>(images.drr(x, y) != 0);
+        const float value = plane == 0   ? images.radiograph(x, y)
+                            : plane == 1 ? images.drr(x, y)
+                                         : static_cast<float>(images.drr(x, y) != 0);
         bytes += static_cast<char>(std::lround(255 * std::clamp(value, 0.0F, 1.0F)));
       }
     }
@@ -118,14 +160,19 @@ void AppendPlanes(std::string& bytes, const Comparison& images) {
 
 BinaryMessage DecodeBinary(std::string_view bytes, std::chrono::milliseconds silence) {
   const auto opcode = static_cast<unsigned char>(bytes.front());
-  if (opcode >= kOpcodeCount) return {bytes.size(), {}, Failure{fmt::format("there is no opcode {}", opcode)}, true};
+  if (opcode >= kOpcodeCount)
+    return {bytes.size(), {}, Failure{fmt::format("there is no opcode {}", opcode)}, true};
   const bool has_path = opcode >= kLoadTrial && opcode <= kLoadFilters;
   size_t length = kFixedBytes[opcode];
   if (bytes.size() < length + (has_path ? 1 : 0)) {
     if (silence < kShortPause) return {.patience = kShortPause};
     length = bytes.size();
     if (opcode != kImages || length != kMatlabImagesBytes) {
-      return {length, {}, Failure{fmt::format("opcode {} came with only {} bytes. From Python, pass 1.0 and not 1 where a double belongs", opcode, length)}};
+      return {length,
+              {},
+              Failure{fmt::format(
+                  "opcode {} came with only {} bytes. From Python, pass 1.0 and not 1 where a double belongs",
+                  opcode, length)}};
     }
   } else if (has_path) {
     if (silence < kPathPause) return {.patience = kPathPause};

@@ -16,7 +16,8 @@ constexpr size_t kMostQueued = 256;
 
 }  // namespace
 
-Connection::Connection(QTcpSocket* socket, std::shared_ptr<Service> service, QObject* parent) : QObject(parent), socket_(socket), service_(std::move(service)) {
+Connection::Connection(QTcpSocket* socket, std::shared_ptr<Service> service, QObject* parent)
+    : QObject(parent), socket_(socket), service_(std::move(service)) {
   socket->setParent(this);
   socket->setReadBufferSize(1 << 20);
   socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
@@ -51,7 +52,9 @@ void Connection::Pump() {
     }
     if (!json_ && !received_.empty()) json_ = received_.front() == '{';
     if (json_ == true) SplitLines();
-    if (!json_ || busy_ || closing_ || socket_->bytesToWrite() > kMostUnsent || !(*json_ ? TakeJson() : TakeBinary())) break;
+    if (!json_ || busy_ || closing_ || socket_->bytesToWrite() > kMostUnsent ||
+        !(*json_ ? TakeJson() : TakeBinary()))
+      break;
   }
   pumping_ = false;
 }
@@ -67,7 +70,8 @@ bool Connection::TakeBinary() {
   received_.erase(0, message.length);
   const Request* request = std::get_if<Request>(&message.content);
   const bool leaving = request != nullptr && std::holds_alternative<Disconnect>(*request);
-  if (!leaving) Execute(message.content, [opcode](const Reply& reply) { return EncodeBinary(opcode, reply); }, {});
+  if (!leaving)
+    Execute(message.content, [opcode](const Reply& reply) { return EncodeBinary(opcode, reply); }, {});
   if (leaving || message.fatal) Close();
   return true;
 }
@@ -76,15 +80,18 @@ bool Connection::TakeBinary() {
 void Connection::SplitLines() {
   size_t start = 0;
   size_t end = received_.find('\n');
-  for (; end != std::string::npos && messages_.size() < kMostQueued; start = end + 1, end = received_.find('\n', start)) {
+  for (; end != std::string::npos && messages_.size() < kMostQueued;
+       start = end + 1, end = received_.find('\n', start)) {
     const std::string_view line = Trimmed(std::string_view(received_).substr(start, end - start));
     if (line.empty()) continue;
     JsonMessage message = DecodeJson(line);
-    if (const Request* request = std::get_if<Request>(&message.content); request != nullptr && std::holds_alternative<Cancel>(*request)) {
+    if (const Request* request = std::get_if<Request>(&message.content);
+        request != nullptr && std::holds_alternative<Cancel>(*request)) {
       job_.request_stop();
       for (JsonMessage& queued : messages_) {
         const Request* waiting = std::get_if<Request>(&queued.content);
-        if (waiting != nullptr && std::holds_alternative<TrackRange>(*waiting)) queued.content = Failure{Worker::kCancelled};
+        if (waiting != nullptr && std::holds_alternative<TrackRange>(*waiting))
+          queued.content = Failure{Worker::kCancelled};
       }
     }
     messages_.push_back(std::move(message));
@@ -102,18 +109,24 @@ bool Connection::TakeJson() {
   if (messages_.empty()) return false;
   const JsonMessage message = std::move(messages_.front());
   messages_.pop_front();
-  const auto encode = [id = message.id, code = message.code](const Reply& reply) { return id ? EncodeJson(*id, reply, code) : ""; };
-  Execute(message.content, encode, [self = QPointer(this), id = message.id](const Fit& fit, const TrackProgress& progress) {
-    if (self && id && self->socket_->bytesToWrite() < kMostUnsent) self->Send(EncodeProgress(*id, fit, progress));
-  });
+  const auto encode = [id = message.id, code = message.code](const Reply& reply) {
+    return id ? EncodeJson(*id, reply, code) : "";
+  };
+  Execute(message.content, encode,
+          [self = QPointer(this), id = message.id](const Fit& fit, const TrackProgress& progress) {
+            if (self && id && self->socket_->bytesToWrite() < kMostUnsent)
+              self->Send(EncodeProgress(*id, fit, progress));
+          });
   return true;
 }
 
-void Connection::Execute(const std::variant<Request, Failure>& content, const std::function<std::string(const Reply&)>& encode, const FitListener& on_fit) {
+void Connection::Execute(const std::variant<Request, Failure>& content,
+                         const std::function<std::string(const Reply&)>& encode, const FitListener& on_fit) {
   busy_ = true;
   const auto finish = [self = QPointer(this), encode](const Reply& reply) {
     if (!self) return;
-    if (const Failure* failure = std::get_if<Failure>(&reply)) self->service_->options.log(LogLevel::kWarning, "Refused: " + failure->message);
+    if (const Failure* failure = std::get_if<Failure>(&reply))
+      self->service_->options.log(LogLevel::kWarning, "Refused: " + failure->message);
     self->Send(encode(reply));
     self->busy_ = false;
     self->Pump();

@@ -20,7 +20,8 @@ class Connection : public QObject {
   bool TakeBinary();
   bool TakeJson();
   void SplitLines();
-  void Execute(const std::variant<Request, Failure>& content, const std::function<std::string(const Reply&)>& encode, const FitListener& on_fit);
+  void Execute(const std::variant<Request, Failure>& content,
+               const std::function<std::string(const Reply&)>& encode, const FitListener& on_fit);
   void Send(const std::string& bytes);
   void Close();
 

@@ -12,7 +12,10 @@ namespace {
 class Call {
  public:
   Call(std::shared_ptr<Service> service, std::function<void(const Reply&)> reply, FitListener on_fit)
-      : service_(std::move(service)), workspace_(service_->workspace), reply_(std::move(reply)), on_fit_(std::move(on_fit)) {}
+      : service_(std::move(service)),
+        workspace_(service_->workspace),
+        reply_(std::move(reply)),
+        on_fit_(std::move(on_fit)) {}
 
   // A reply now, or a job that will give one.
   using Outcome = std::variant<Reply, std::stop_source>;
@@ -22,7 +25,9 @@ class Call {
   Outcome operator()(const Disconnect&) const { return Done(); }
   Outcome operator()(const GetVersion&) const { return kProtocolVersion; }
   Outcome operator()(const Describe&) const { return Facts(); }
-  Outcome operator()(const GetPose& request) const { return Reply(workspace_.PoseAt(BoneOf(request.bone), FrameOf(request.frame))); }
+  Outcome operator()(const GetPose& request) const {
+    return Reply(workspace_.PoseAt(BoneOf(request.bone), FrameOf(request.frame)));
+  }
   Outcome operator()(const GetReport&) const { return Fits{workspace_.Report()}; }
 
   Outcome operator()(const LoadTrial& request) const {
@@ -34,7 +39,9 @@ class Call {
     });
   }
   Outcome operator()(const LoadTracking& request) const {
-    for (const std::string& warning : workspace_.ImportTracking(request.path, BoneOf(request.bone), request.format)) Log(LogLevel::kWarning, warning);
+    for (const std::string& warning :
+         workspace_.ImportTracking(request.path, BoneOf(request.bone), request.format))
+      Log(LogLevel::kWarning, warning);
     return Done();
   }
   Outcome operator()(const SaveTracking& request) const {
@@ -63,7 +70,8 @@ class Call {
     return Done();
   }
   Outcome operator()(const Save&) const {
-    for (const auto& copy : workspace_.Save(OnConflict::kKeepCopies)) Log(LogLevel::kWarning, "Another program's changes are kept in " + copy.string());
+    for (const auto& copy : workspace_.Save(OnConflict::kKeepCopies))
+      Log(LogLevel::kWarning, "Another program's changes are kept in " + copy.string());
     return Done();
   }
   Outcome operator()(const Undo&) const {
@@ -78,17 +86,19 @@ class Call {
   Outcome operator()(const Score& request) const {
     const int bone = BoneOf(request.bone);
     workspace_.CheckBone(bone);
-    return Compute([bone, frame = FrameOf(request.frame), poses = request.poses, cost = workspace_.Cost(request.cost)](Engine& engine, const std::stop_token&) {
-      return engine.Score(frame, bone, poses, cost);
-    });
+    return Compute(
+        [bone, frame = FrameOf(request.frame), poses = request.poses, cost = workspace_.Cost(request.cost)](
+            Engine& engine, const std::stop_token&) { return engine.Score(frame, bone, poses, cost); });
   }
 
   Outcome operator()(const GetImages& request) const {
     workspace_.CheckCamera(request.camera);
     const double* frame = std::get_if<double>(&request.pose_or_frame);
-    const Pose pose = frame != nullptr ? workspace_.PoseAt(request.bone, FrameOf(static_cast<int>(*frame))) : std::get<Pose>(request.pose_or_frame);
+    const Pose pose = frame != nullptr ? workspace_.PoseAt(request.bone, FrameOf(static_cast<int>(*frame)))
+                                       : std::get<Pose>(request.pose_or_frame);
     workspace_.SetBone(request.bone);
-    return Compute([request, pose, now = workspace_.frame(), cost = workspace_.Cost(CostKind::kNcc)](Engine& engine, const std::stop_token&) {
+    return Compute([request, pose, now = workspace_.frame(), cost = workspace_.Cost(CostKind::kNcc)](
+                       Engine& engine, const std::stop_token&) {
       return engine.Compare(now, request.bone, pose, request.camera, cost);
     });
   }
@@ -96,8 +106,10 @@ class Call {
   Outcome operator()(const SaveDrrs&) const {
     const int bone = workspace_.bone();
     const int frame = workspace_.frame();
-    return Compute([bone, frame, pose = workspace_.PoseAt(bone, frame), filters = workspace_.document().filters](Engine& engine, const std::stop_token&) {
-      WriteDrrs(engine, engine.trial().path.parent_path(), engine.trial().bones[bone].name + "_", frame, {{bone, pose}}, filters);
+    return Compute([bone, frame, pose = workspace_.PoseAt(bone, frame),
+                    filters = workspace_.document().filters](Engine& engine, const std::stop_token&) {
+      WriteDrrs(engine, engine.trial().path.parent_path(), engine.trial().bones[bone].name + "_", frame,
+                {{bone, pose}}, filters);
       return Done();
     });
   }
@@ -121,7 +133,8 @@ class Call {
     tracking.first_frame = tracking.last_frame = frame;
     tracking.guess = Guess::kCurrent;
     tracking.search_widely = tracking.locate = service_->options.auto_method;
-    if (!tracking.search_widely || !workspace_.curve(request.bone).empty()) tracking.bones.front().starts[frame] = GuessFor(request, frame);
+    if (!tracking.search_widely || !workspace_.curve(request.bone).empty())
+      tracking.bones.front().starts[frame] = GuessFor(request, frame);
     Validate(tracking, workspace_.trial());
     workspace_.SetBone(request.bone);
     workspace_.SetFrame(frame);
@@ -143,7 +156,8 @@ class Call {
   void Log(LogLevel level, const std::string& message) const { service_->options.log(level, message); }
 
   int BoneOf(const BoneChoice& bone) const {
-    return std::holds_alternative<int>(bone) ? std::get<int>(bone) : workspace_.trial().BoneIndex(std::get<std::string>(bone));
+    return std::holds_alternative<int>(bone) ? std::get<int>(bone)
+                                             : workspace_.trial().BoneIndex(std::get<std::string>(bone));
   }
 
   int FrameOf(int frame) const {
@@ -154,7 +168,8 @@ class Call {
 
   TrialFacts Facts() const {
     const Trial& trial = workspace_.trial();
-    TrialFacts facts = {trial.name, {}, trial.frame_count, trial.camera_count(), workspace_.frame(), workspace_.warnings()};
+    TrialFacts facts = {trial.name,           {}, trial.frame_count, trial.camera_count(), workspace_.frame(),
+                        workspace_.warnings()};
     for (const Bone& bone : trial.bones) facts.bones.push_back(bone.name);
     return facts;
   }
@@ -162,7 +177,9 @@ class Call {
   Pose GuessFor(const Optimise& request, int frame) const {
     const KeyedTrack& curve = workspace_.curve(request.bone);
     const auto back = [&](int steps) { return frame - static_cast<double>(request.step) * steps; };
-    const auto exists = [&](int steps) { return back(steps) >= 0 && back(steps) < workspace_.trial().frame_count; };
+    const auto exists = [&](int steps) {
+      return back(steps) >= 0 && back(steps) < workspace_.trial().frame_count;
+    };
     if (request.settings.guess == Guess::kPrevious && exists(1)) return curve.At(back(1));
     if (request.settings.guess != Guess::kLinear || !exists(2)) return curve.At(frame);
     return Interpolate(curve.At(back(2)), curve.At(back(1)), 2, workspace_.pivot(request.bone).translation());
@@ -170,25 +187,34 @@ class Call {
 
   std::stop_source Compute(std::function<Reply(Engine&, const std::stop_token&)> work) const {
     const auto result = std::make_shared<Reply>();
-    return service_->worker.Run([result, work = std::move(work)](Engine& engine, const std::stop_token& stop) { *result = work(engine, stop); },
-                                [result, reply = reply_](const JobError& error) { reply(error ? Failure{*error} : std::move(*result)); });
+    return service_->worker.Run(
+        [result, work = std::move(work)](Engine& engine, const std::stop_token& stop) {
+          *result = work(engine, stop);
+        },
+        [result, reply = reply_](const JobError& error) {
+          reply(error ? Failure{*error} : std::move(*result));
+        });
   }
 
   // A binary reply cannot carry a status, so for a single frame the log does.
   std::stop_source Start(TrackRequest tracking, bool single) const {
     tracking.cost = workspace_.Cost(tracking.cost.kind);
     tracking.seed = service_->options.seed;
-    return service_->worker.Track(std::move(tracking), on_fit_, [*this, single](const TrackSummary& summary, const JobError& error) {
-      if (error && *error != Worker::kCancelled) return reply_(Failure{*error});
-      if (single && (summary.fits.empty() || !summary.unreadable_frames.empty())) {
-        return reply_(Failure{summary.fits.empty() ? Worker::kCancelled : summary.unreadable_frames.front()});
-      }
-      if (single && summary.fits.front().status != FitStatus::kOk) {
-        const Fit& fit = summary.fits.front();
-        Log(LogLevel::kWarning, fmt::format("{} is {} in frame {}: {}", workspace_.trial().bones[fit.bone].name, StatusName(fit.status), fit.frame, fit.note));
-      }
-      reply_(Fits{summary.fits, summary.cancelled || error, summary.unreadable_frames});
-    });
+    return service_->worker.Track(
+        std::move(tracking), on_fit_, [*this, single](const TrackSummary& summary, const JobError& error) {
+          if (error && *error != Worker::kCancelled) return reply_(Failure{*error});
+          if (single && (summary.fits.empty() || !summary.unreadable_frames.empty())) {
+            return reply_(
+                Failure{summary.fits.empty() ? Worker::kCancelled : summary.unreadable_frames.front()});
+          }
+          if (single && summary.fits.front().status != FitStatus::kOk) {
+            const Fit& fit = summary.fits.front();
+            Log(LogLevel::kWarning,
+                fmt::format("{} is {} in frame {}: {}", workspace_.trial().bones[fit.bone].name,
+                            StatusName(fit.status), fit.frame, fit.note));
+          }
+          reply_(Fits{summary.fits, summary.cancelled || error, summary.unreadable_frames});
+        });
   }
 
   std::shared_ptr<Service> service_;
@@ -199,7 +225,8 @@ class Call {
 
 }  // namespace
 
-std::stop_source Handle(const std::shared_ptr<Service>& service, const Request& request, const std::function<void(const Reply&)>& reply, const FitListener& on_fit) {
+std::stop_source Handle(const std::shared_ptr<Service>& service, const Request& request,
+                        const std::function<void(const Reply&)>& reply, const FitListener& on_fit) {
   Call::Outcome outcome;
   try {
     outcome = std::visit(Call(service, reply, on_fit), request);

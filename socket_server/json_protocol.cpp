@@ -17,7 +17,9 @@ using Json = nlohmann::json;
 
 std::string Text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-[[noreturn]] void Expected(std::string_view name, std::string_view what) { throw Error(fmt::format("\"{}\" must be {}", name, what)); }
+[[noreturn]] void Expected(std::string_view name, std::string_view what) {
+  throw Error(fmt::format("\"{}\" must be {}", name, what));
+}
 
 double AsNumber(const Json& json, std::string_view name) {
   if (!json.is_number() || !(std::abs(json.get<double>()) < 1e9)) Expected(name, "a number below a billion");
@@ -30,7 +32,9 @@ int AsInt(const Json& json, std::string_view name) {
   return static_cast<int>(number);
 }
 
-BoneChoice AsBone(const Json& json) { return json.is_string() ? BoneChoice(json.get<std::string>()) : AsInt(json, "bone"); }
+BoneChoice AsBone(const Json& json) {
+  return json.is_string() ? BoneChoice(json.get<std::string>()) : AsInt(json, "bone");
+}
 
 Pose AsPose(const Json& json) {
   if (!json.is_array() || json.size() != 6) Expected("pose", "[x, y, z, yaw, pitch, roll]");
@@ -53,8 +57,12 @@ class Params {
     if (Find(name) == nullptr) Expected(name, "given");
     return json_[name];
   }
-  int Int(const std::string& name, int fallback) { return Find(name) != nullptr ? AsInt(json_[name], name) : fallback; }
-  double Number(const std::string& name, double fallback) { return Find(name) != nullptr ? AsNumber(json_[name], name) : fallback; }
+  int Int(const std::string& name, int fallback) {
+    return Find(name) != nullptr ? AsInt(json_[name], name) : fallback;
+  }
+  double Number(const std::string& name, double fallback) {
+    return Find(name) != nullptr ? AsNumber(json_[name], name) : fallback;
+  }
   bool Flag(const std::string& name, bool fallback) {
     if (Find(name) != nullptr && !json_[name].is_boolean()) Expected(name, "true or false");
     return Find(name) != nullptr ? json_[name].get<bool>() : fallback;
@@ -65,24 +73,31 @@ class Params {
   }
   std::filesystem::path Path() {
     const Json& path = Required("path");
-    if (!path.is_string() || path.get<std::string>().find('\0') != std::string::npos) Expected("path", "a string");
+    if (!path.is_string() || path.get<std::string>().find('\0') != std::string::npos)
+      Expected("path", "a string");
     return path.get<std::string>();
   }
   template <typename Enum>
   Enum Choice(const std::string& name, std::span<const std::string_view> names) {
     if (Find(name) == nullptr) return {};
-    const auto found = std::ranges::find(names, json_[name].is_string() ? json_[name].get<std::string>() : "");
+    const auto found =
+        std::ranges::find(names, json_[name].is_string() ? json_[name].get<std::string>() : "");
     if (found == names.end()) Expected(name, fmt::format("one of {}", fmt::join(names, ", ")));
     return static_cast<Enum>(found - names.begin());
   }
   GetPose BoneAndFrame() { return {AsBone(Required("bone")), Int("frame", kCurrentFrame)}; }
   TrackingFile File() {
     return {Find("bone") != nullptr ? AsBone(json_["bone"]) : kAllBones,
-            {Flag("matrix", true), !Flag("rows", true), Flag("commas", true), Flag("cm", false), Flag("radians", false)}, Flag("interpolate", false), Path()};
+            {Flag("matrix", true), !Flag("rows", true), Flag("commas", true), Flag("cm", false),
+             Flag("radians", false)},
+            Flag("interpolate", false),
+            Path()};
   }
   void RefuseOthers() const {
     for (const auto& [name, value] : json_.items()) {
-      if (!known_.contains(name)) throw Error(fmt::format("there is no parameter \"{}\"; this method takes: {}", name, fmt::join(known_, ", ")));
+      if (!known_.contains(name))
+        throw Error(fmt::format("there is no parameter \"{}\"; this method takes: {}", name,
+                                fmt::join(known_, ", ")));
     }
   }
 
@@ -96,15 +111,17 @@ TrackRange ReadTrack(Params& in) {
   for (const Json& bone : in.List("bones")) request.bones.push_back(AsBone(bone));
   if (in.Find("last") != nullptr) request.last_frame = in.Int("last", 0);
   const SwarmSettings swarm;
-  request.settings = {.first_frame = in.Int("first", 0),
-                      .frame_step = in.Int("step", 1),
-                      .reverse = in.Flag("reverse", false),
-                      .method = in.Choice<Method>("method", kMethodNames),
-                      .cost = {in.Choice<CostKind>("cost", kCostNames)},
-                      .guess = in.Choice<Guess>("guess", kGuessNames),
-                      .swarm = {in.Number("swarm_min", swarm.min_offset), in.Number("swarm_max", swarm.max_offset), in.Int("max_epochs", swarm.max_epochs), in.Int("max_stall", swarm.max_stall)},
-                      .repeats = in.Int("repeats", 1),
-                      .contact = in.Flag("contact", false)};
+  request.settings = {
+      .first_frame = in.Int("first", 0),
+      .frame_step = in.Int("step", 1),
+      .reverse = in.Flag("reverse", false),
+      .method = in.Choice<Method>("method", kMethodNames),
+      .cost = {in.Choice<CostKind>("cost", kCostNames)},
+      .guess = in.Choice<Guess>("guess", kGuessNames),
+      .swarm = {in.Number("swarm_min", swarm.min_offset), in.Number("swarm_max", swarm.max_offset),
+                in.Int("max_epochs", swarm.max_epochs), in.Int("max_stall", swarm.max_stall)},
+      .repeats = in.Int("repeats", 1),
+      .contact = in.Flag("contact", false)};
   return request;
 }
 
@@ -119,7 +136,8 @@ std::optional<Request> ReadMethod(const std::string& method, Params& in) {
   if (method == "set_frame") return SetFrame{AsInt(in.Required("frame"), "frame")};
   if (method == "get_pose") return in.BoneAndFrame();
   if (method == "set_pose") return SetPose{in.BoneAndFrame(), AsPose(in.Required("pose"))};
-  if (method == "set_background") return in.Find("threshold") != nullptr ? SetBackground{in.Number("threshold", 0)} : SetBackground();
+  if (method == "set_background")
+    return in.Find("threshold") != nullptr ? SetBackground{in.Number("threshold", 0)} : SetBackground();
   if (method == "set_visible") return SetVisible{AsBone(in.Required("bone")), in.Flag("visible", true)};
   if (method == "save_drrs") return SaveDrrs();
   if (method == "track") return ReadTrack(in);
@@ -137,8 +155,11 @@ std::optional<Request> ReadMethod(const std::string& method, Params& in) {
   if (method == "locate") {
     FindBone request = {in.BoneAndFrame()};
     for (const Json& click : in.List("clicks")) {
-      if (!click.is_null() && (!click.is_array() || click.size() != 2)) Expected("clicks", "[x, y] or null for each camera");
-      request.clicks.push_back(click.is_null() ? std::nullopt : std::optional(Vec2(AsNumber(click[0], "clicks"), AsNumber(click[1], "clicks"))));
+      if (!click.is_null() && (!click.is_array() || click.size() != 2))
+        Expected("clicks", "[x, y] or null for each camera");
+      request.clicks.push_back(
+          click.is_null() ? std::nullopt
+                          : std::optional(Vec2(AsNumber(click[0], "clicks"), AsNumber(click[1], "clicks"))));
     }
     return request;
   }
@@ -164,16 +185,20 @@ struct ResultJson {
   Json operator()(const Pose& pose) const { return SixNumbersFromPose(pose); }
   Json operator()(const Costs& costs) const { return costs; }
   Json operator()(const TrialFacts& facts) const {
-    return {{"name", facts.name}, {"bones", facts.bones}, {"frames", facts.frames}, {"cameras", facts.cameras}, {"frame", facts.frame}, {"warnings", facts.warnings}};
+    return {{"name", facts.name},       {"bones", facts.bones}, {"frames", facts.frames},
+            {"cameras", facts.cameras}, {"frame", facts.frame}, {"warnings", facts.warnings}};
   }
   Json operator()(const Fits& fits) const {
     Json list = Json::array();
     for (const Fit& fit : fits.fits) list.push_back(FitJson(fit));
-    return {{"fits", std::move(list)}, {"cancelled", fits.cancelled}, {"unreadable_frames", fits.unreadable_frames}};
+    return {{"fits", std::move(list)},
+            {"cancelled", fits.cancelled},
+            {"unreadable_frames", fits.unreadable_frames}};
   }
   Json operator()(const Located& located) const {
     Json list = Json::array();
-    for (const Candidate& each : located.candidates) list.push_back({{"pose", SixNumbersFromPose(each.lab_from_bone)}, {"cost", each.cost}});
+    for (const Candidate& each : located.candidates)
+      list.push_back({{"pose", SixNumbersFromPose(each.lab_from_bone)}, {"cost", each.cost}});
     return {{"status", StatusName(located.status)}, {"note", located.note}, {"candidates", std::move(list)}};
   }
   template <typename Other>
@@ -187,13 +212,17 @@ struct ResultJson {
 JsonMessage DecodeJson(std::string_view line) {
   constexpr int kDeepest = 8;  // copying and printing recurse
   bool too_deep = false;
-  const Json json = Json::parse(line, [&](int depth, Json::parse_event_t, Json&) { return !(too_deep = too_deep || depth > kDeepest); }, false);
-  if (json.is_discarded() || too_deep) return {"null", Failure{"not a JSON message; send one object on each line"}, ErrorCode::kParse};
+  const Json json = Json::parse(
+      line, [&](int depth, Json::parse_event_t, Json&) { return !(too_deep = too_deep || depth > kDeepest); },
+      false);
+  if (json.is_discarded() || too_deep)
+    return {"null", Failure{"not a JSON message; send one object on each line"}, ErrorCode::kParse};
   const bool valid_id = json.is_object() && (!json.contains("id") || json["id"].is_primitive());
   JsonMessage message;
   if (valid_id && json.contains("id")) message.id = Text(json["id"]);
   if (!valid_id || json.value("jsonrpc", Json()) != "2.0" || !json.value("method", Json()).is_string()) {
-    return {message.id.value_or("null"), Failure{R"(a request needs "jsonrpc": "2.0" and a "method")"}, ErrorCode::kInvalidRequest};
+    return {message.id.value_or("null"), Failure{R"(a request needs "jsonrpc": "2.0" and a "method")"},
+            ErrorCode::kInvalidRequest};
   }
   const std::string method = json["method"];
   try {
@@ -201,7 +230,9 @@ JsonMessage DecodeJson(std::string_view line) {
     if (!params.is_object() && !params.empty()) Expected("params", "an object with named parameters");
     Params in(params);
     const std::optional<Request> request = ReadMethod(method, in);
-    if (!request) return {message.id, Failure{fmt::format("there is no method \"{}\"", method)}, ErrorCode::kUnknownMethod};
+    if (!request)
+      return {message.id, Failure{fmt::format("there is no method \"{}\"", method)},
+              ErrorCode::kUnknownMethod};
     in.RefuseOthers();
     message.content = *request;
     return message;
@@ -212,12 +243,15 @@ JsonMessage DecodeJson(std::string_view line) {
 
 std::string EncodeJson(const std::string& id, const Reply& reply, ErrorCode code) {
   const Failure* failure = std::get_if<Failure>(&reply);
-  const Json body = failure != nullptr ? Json{{"code", static_cast<int>(code)}, {"message", failure->message}} : std::visit(ResultJson(), reply);
-  return fmt::format("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{}\":{}}}\n", id, failure != nullptr ? "error" : "result", Text(body));
+  const Json body = failure != nullptr ? Json{{"code", static_cast<int>(code)}, {"message", failure->message}}
+                                       : std::visit(ResultJson(), reply);
+  return fmt::format("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{}\":{}}}\n", id,
+                     failure != nullptr ? "error" : "result", Text(body));
 }
 
 std::string EncodeProgress(const std::string& id, const Fit& fit, const TrackProgress& progress) {
-  const Json params = {{"id", Json::parse(id)}, {"done", progress.done}, {"total", progress.total}, {"fit", FitJson(fit)}};
+  const Json params = {
+      {"id", Json::parse(id)}, {"done", progress.done}, {"total", progress.total}, {"fit", FitJson(fit)}};
   return Text({{"jsonrpc", "2.0"}, {"method", "progress"}, {"params", params}}) + "\n";
 }
 

@@ -10,7 +10,13 @@ namespace bonetrack::rpc {
 constexpr size_t kMaxLineBytes = size_t{16} << 20;
 
 // JSON-RPC 2.0's error codes.
-enum class ErrorCode { kParse = -32700, kInvalidRequest = -32600, kUnknownMethod = -32601, kInvalidParams = -32602, kFailed = -32000 };
+enum class ErrorCode {
+  kParse = -32700,
+  kInvalidRequest = -32600,
+  kUnknownMethod = -32601,
+  kInvalidParams = -32602,
+  kFailed = -32000
+};
 
 struct JsonMessage {
   std::optional<std::string> id;  // as JSON text; a notification has none, and gets no reply

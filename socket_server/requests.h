@@ -85,8 +85,10 @@ struct Redo {};
 struct Cancel {};
 struct Disconnect {};
 
-using Request = std::variant<Ping, GetVersion, Describe, LoadTrial, LoadTracking, SaveTracking, LoadFilters, SetFrame, GetPose, SetPose, Score,
-                             SetBackground, GetImages, Optimise, SaveDrrs, SetVisible, TrackRange, FindBone, GetReport, Save, Undo, Redo, Cancel, Disconnect>;
+using Request =
+    std::variant<Ping, GetVersion, Describe, LoadTrial, LoadTracking, SaveTracking, LoadFilters, SetFrame,
+                 GetPose, SetPose, Score, SetBackground, GetImages, Optimise, SaveDrrs, SetVisible,
+                 TrackRange, FindBone, GetReport, Save, Undo, Redo, Cancel, Disconnect>;
 
 struct Done {};
 struct Failure {

@@ -14,7 +14,10 @@ class Server::Listener : public QTcpServer {
     if (!service_->options.log) service_->options.log = [](LogLevel, const std::string&) {};
     const int port = service_->options.port;
     if (!listen(QHostAddress::LocalHost, port)) {
-      throw Error(fmt::format("Cannot listen on port {} ({}). Close the other Bonetrack or Autoscoper, or choose another port with --port.", port, errorString().toStdString()));
+      throw Error(
+          fmt::format("Cannot listen on port {} ({}). Close the other Bonetrack or Autoscoper, or choose "
+                      "another port with --port.",
+                      port, errorString().toStdString()));
     }
     connect(this, &QTcpServer::newConnection, this, &Listener::Accept);
   }
@@ -29,7 +32,8 @@ class Server::Listener : public QTcpServer {
         service_->options.log(LogLevel::kInfo, "A client connected");
         continue;
       }
-      service_->options.log(LogLevel::kWarning, fmt::format("Refused: {} clients are connected already", kMaxConnections));
+      service_->options.log(LogLevel::kWarning,
+                            fmt::format("Refused: {} clients are connected already", kMaxConnections));
       connect(socket, &QTcpSocket::disconnected, socket, &QObject::deleteLater);
       socket->putChar(0);  // clients wait for ever on a connection that closes in silence
       socket->disconnectFromHost();
@@ -41,7 +45,8 @@ class Server::Listener : public QTcpServer {
 };
 
 Server::Server(Workspace& workspace, Worker& worker, ServerOptions options)
-    : listener_(std::make_unique<Listener>(std::make_shared<rpc::Service>(rpc::Service{workspace, worker, std::move(options)}))) {}
+    : listener_(std::make_unique<Listener>(
+          std::make_shared<rpc::Service>(rpc::Service{workspace, worker, std::move(options)}))) {}
 
 Server::~Server() = default;
 
@@ -49,7 +54,9 @@ int Server::port() const { return listener_->serverPort(); }
 int Server::connection_count() const { return listener_->connection_count(); }
 
 Worker::Post PostTo(QObject* receiver) {
-  return [receiver](std::function<void()> function) { QMetaObject::invokeMethod(receiver, std::move(function), Qt::QueuedConnection); };
+  return [receiver](std::function<void()> function) {
+    QMetaObject::invokeMethod(receiver, std::move(function), Qt::QueuedConnection);
+  };
 }
 
 }  // namespace bonetrack

@@ -11,14 +11,20 @@ namespace {
 using Entry = Ledger::Entry;
 
 bool Better(const Outcome& a, const Outcome& b) {
-  if (a.fit.lab_from_bone.has_value() != b.fit.lab_from_bone.has_value()) return a.fit.lab_from_bone.has_value();
+  if (a.fit.lab_from_bone.has_value() != b.fit.lab_from_bone.has_value())
+    return a.fit.lab_from_bone.has_value();
   return a.rank < b.rank - 0.005 || (a.fit.status < b.fit.status && a.rank < b.rank + 0.005);
 }
 
 class Follower {
  public:
   Follower(Engine& engine, const TrackRequest& request, Ledger& ledger, const std::stop_token& stop)
-      : engine_(engine), request_(request), ledger_(ledger), stop_(stop), seeds_(FindSeeds(engine, request, ledger, stop)), chains_(request.bones.size()) {}
+      : engine_(engine),
+        request_(request),
+        ledger_(ledger),
+        stop_(stop),
+        seeds_(FindSeeds(engine, request, ledger, stop)),
+        chains_(request.bones.size()) {}
 
   void Run() {
     for (int task = 0; task < ledger_.task_count(); ++task) StartFromOutside(task);
@@ -42,21 +48,25 @@ class Follower {
     const KeyedTrack curve(starts);
     const int first = ledger_.frames().front();
     const int before = first - (request_.reverse ? -1 : 1);
-    const bool inside = std::ranges::any_of(ledger_.frames(), [&](int frame) { return starts[frame].has_value(); });
-    if (curve.Find(before) != nullptr || (!curve.empty() && !inside)) chains_[task].last_known = curve.At(first);
+    const bool inside =
+        std::ranges::any_of(ledger_.frames(), [&](int frame) { return starts[frame].has_value(); });
+    if (curve.Find(before) != nullptr || (!curve.empty() && !inside))
+      chains_[task].last_known = curve.At(first);
   }
 
   // One lucky frame does not vouch for the next.
   bool ClearRun(int task, int step, int direction) const {
     const Entry* before = ledger_.Posed(task, step - 2 * direction);
-    return before != nullptr ? before->recognised : ledger_.At(task, step - direction)->likeness == Likeness::kClear;
+    return before != nullptr ? before->recognised
+                             : ledger_.At(task, step - direction)->likeness == Likeness::kClear;
   }
 
   Lead LeadAt(int task, int step, int direction) {
     Lead lead = {.bone = request_.bones[task].bone};
     const std::optional<Pose>& given = request_.bones[task].starts[ledger_.frames()[step]];
     const Entry* last = ledger_.Posed(task, step - direction);
-    if (last != nullptr) lead.starts.push_back(last->followed ? ledger_.Extrapolate(task, step, direction) : last->pose);
+    if (last != nullptr)
+      lead.starts.push_back(last->followed ? ledger_.Extrapolate(task, step, direction) : last->pose);
     if (last != nullptr && last->recognised) {
       lead.sure = last->fit.status == FitStatus::kOk && ClearRun(task, step, direction);
       if (!last->rivalled) lead.usual_rank = last->coarse_rank;
@@ -65,7 +75,8 @@ class Follower {
     }
     if (given && !request_.search_widely) lead.starts.clear();
     if (given) lead.starts.push_back(*given);
-    if (const std::optional<Seed>& seed = seeds_[task]; direction > 0 && seed && seed->step == step && seed->found.status != FitStatus::kLost) {
+    if (const std::optional<Seed>& seed = seeds_[task];
+        direction > 0 && seed && seed->step == step && seed->found.status != FitStatus::kLost) {
       lead = {lead.bone, {seed->found.candidates.front().lab_from_bone}, 1.0};
       chains_[task].doubt = seed->found.note;
     }
@@ -78,27 +89,34 @@ class Follower {
 
   void Keep(int task, int step, Outcome outcome, int direction, bool located = false) {
     const Entry* last = ledger_.At(task, step - direction);
-    if (outcome.fit.status == FitStatus::kLost && last != nullptr && (last->fit.status == FitStatus::kOutOfView || Leaving(task, step, direction))) {
+    if (outcome.fit.status == FitStatus::kLost && last != nullptr &&
+        (last->fit.status == FitStatus::kOutOfView || Leaving(task, step, direction))) {
       outcome.fit.status = FitStatus::kOutOfView;
       outcome.fit.note = "the bone left the view";
     }
     if (request_.cost.kind != CostKind::kGradient && outcome.fit.lab_from_bone) {
-      outcome = SearchAndJudge(engine_, request_, request_.bones[task], ledger_.frames()[step], outcome.pose, ledger_.SettingsAt(step, {&task, 1}), stop_);
+      outcome = SearchAndJudge(engine_, request_, request_.bones[task], ledger_.frames()[step], outcome.pose,
+                               ledger_.SettingsAt(step, {&task, 1}), stop_);
     }
-    if (!stop_.stop_requested()) ledger_.Record(task, step, {std::move(outcome), located, chains_[task].doubt});
+    if (!stop_.stop_requested())
+      ledger_.Record(task, step, {std::move(outcome), located, chains_[task].doubt});
   }
 
   bool Leaving(int task, int step, int direction) const {
     if (ledger_.Posed(task, step - direction) == nullptr) return false;
-    const Vec3 centre = ledger_.Extrapolate(task, step, direction) * engine_.scene().Shape(request_.bones[task].bone).centroid;
-    return std::ranges::none_of(engine_.trial().cameras, [&](const Camera& camera) { return camera.Sees(centre); });
+    const Vec3 centre = ledger_.Extrapolate(task, step, direction) *
+                        engine_.scene().Shape(request_.bones[task].bone).centroid;
+    return std::ranges::none_of(engine_.trial().cameras,
+                                [&](const Camera& camera) { return camera.Sees(centre); });
   }
 
   void Advance(int task, int step) {
     const Entry* entry = ledger_.At(task, step);
     Chain& chain = chains_[task];
-    if (entry != nullptr && entry->recognised) chain = {entry->pose, entry->chain_doubt};
-    else if (entry != nullptr) ++chain.misses;
+    if (entry != nullptr && entry->recognised)
+      chain = {entry->pose, entry->chain_doubt};
+    else if (entry != nullptr)
+      ++chain.misses;
     if (entry != nullptr && !chain.last_known && !entry->fit.camera_costs.empty()) {
       chain.last_known = request_.bones[task].starts[ledger_.frames()[step]];
     }
@@ -110,10 +128,12 @@ class Follower {
     const Entry* entry = ledger_.At(task, step);
     if (entry == nullptr || entry->recognised || ledger_.Locked(task, step) || !request_.locate) return;
     const int misses = chains_[task].misses;
-    const bool due = misses == 0 || misses == 3 || misses == 10 || misses % kLongestWait == 0 || step + 1 == ledger_.step_count();
+    const bool due = misses == 0 || misses == 3 || misses == 10 || misses % kLongestWait == 0 ||
+                     step + 1 == ledger_.step_count();
     if (!due) return;
     LocateRequest search = {.bone = entry->fit.bone, .frame = entry->fit.frame};
-    for (const Placed& other : ledger_.SettingsAt(step, {&task, 1}).neighbours) search.other_bones[other.bone] = other.lab_from_bone;
+    for (const Placed& other : ledger_.SettingsAt(step, {&task, 1}).neighbours)
+      search.other_bones[other.bone] = other.lab_from_bone;
     const Located found = Locate(engine_, search, stop_);
     if (found.status != FitStatus::kOk) return;
     const Lead lead = {search.bone, {found.candidates.front().lab_from_bone}, 1.0};
@@ -132,7 +152,9 @@ class Follower {
     for (int task = 0; task < ledger_.task_count(); ++task) {
       if (ledger_.Locked(task, step)) {
         const BoneTask& bone = request_.bones[task];
-        const Outcome outcome = JudgeGivenPose(engine_, request_.cost, frame, {bone.bone, *bone.starts[frame]}, ledger_.SettingsAt(step, {}), stop_);
+        const Outcome outcome =
+            JudgeGivenPose(engine_, request_.cost, frame, {bone.bone, *bone.starts[frame]},
+                           ledger_.SettingsAt(step, {}), stop_);
         if (!stop_.stop_requested()) ledger_.Record(task, step, {outcome});
       } else if (Lead lead = LeadAt(task, step, 1); !lead.starts.empty()) {
         tasks.push_back(task);
@@ -140,7 +162,8 @@ class Follower {
       }
     }
     const std::vector<Outcome> outcomes = Fitted(step, tasks, leads);
-    for (size_t i = 0; i < tasks.size(); ++i) Keep(tasks[i], step, outcomes[i], 1, seeds_[tasks[i]] && seeds_[tasks[i]]->step == step);
+    for (size_t i = 0; i < tasks.size(); ++i)
+      Keep(tasks[i], step, outcomes[i], 1, seeds_[tasks[i]] && seeds_[tasks[i]]->step == step);
     for (int task = 0; task < ledger_.task_count(); ++task) {
       LocateIfLost(task, step);
       Advance(task, step);
@@ -152,9 +175,12 @@ class Follower {
     const Entry* own = ledger_.At(task, step);
     const Entry* next = ledger_.At(task, step + 1);
     if (own == nullptr) return true;
-    if (ledger_.Locked(task, step) || !request_.search_widely || !chains_[task].last_known || chains_[task].misses > 2) return false;
+    if (ledger_.Locked(task, step) || !request_.search_widely || !chains_[task].last_known ||
+        chains_[task].misses > 2)
+      return false;
     if (next == nullptr || !next->recognised) return !own->recognised;
-    return !own->recognised || !next->followed || own->rank > 1.25 * next->rank + 0.03 || (!own->chain_doubt.empty() && next->chain_doubt.empty());
+    return !own->recognised || !next->followed || own->rank > 1.25 * next->rank + 0.03 ||
+           (!own->chain_doubt.empty() && next->chain_doubt.empty());
   }
 
   void Backwards(int step) {
@@ -167,12 +193,14 @@ class Follower {
         leads.push_back(std::move(lead));
       }
     }
-    const bool missing = std::ranges::any_of(tasks, [&](int task) { return ledger_.At(task, step) == nullptr; });
+    const bool missing =
+        std::ranges::any_of(tasks, [&](int task) { return ledger_.At(task, step) == nullptr; });
     if (!tasks.empty() && !ledger_.Load(step, missing ? -1 : 0)) return;
     const std::vector<Outcome> outcomes = Fitted(step, tasks, leads);
     for (size_t i = 0; i < tasks.size(); ++i) {
       const Entry* old = ledger_.At(tasks[i], step);
-      const bool lifts_doubt = old != nullptr && !old->chain_doubt.empty() && chains_[tasks[i]].doubt.empty() && !Better(*old, outcomes[i]);
+      const bool lifts_doubt = old != nullptr && !old->chain_doubt.empty() &&
+                               chains_[tasks[i]].doubt.empty() && !Better(*old, outcomes[i]);
       if (old != nullptr && !Better(outcomes[i], *old) && !lifts_doubt) continue;
       Outcome outcome = outcomes[i];
       outcome.followed = outcome.followed && old == nullptr;  // so that the frame before is tried too
@@ -198,15 +226,23 @@ class Follower {
   }
 
   void Conclude(int task) {
-    const auto recognised = [&](int step) { return ledger_.At(task, step) != nullptr && ledger_.At(task, step)->recognised; };
-    const auto scored = [&](int step) { return ledger_.At(task, step) != nullptr && !ledger_.At(task, step)->fit.camera_costs.empty(); };
+    const auto recognised = [&](int step) {
+      return ledger_.At(task, step) != nullptr && ledger_.At(task, step)->recognised;
+    };
+    const auto scored = [&](int step) {
+      return ledger_.At(task, step) != nullptr && !ledger_.At(task, step)->fit.camera_costs.empty();
+    };
     const bool suspect = LooksLikeAnotherBone(task);
     for (int step = 0; step < ledger_.step_count(); ++step) {
-      if (ledger_.At(task, step) == nullptr) ledger_.Record(task, step, {{.fit = {.note = seeds_[task] ? seeds_[task]->found.note : "no starting pose"}}});
+      if (ledger_.At(task, step) == nullptr)
+        ledger_.Record(task, step,
+                       {{.fit = {.note = seeds_[task] ? seeds_[task]->found.note : "no starting pose"}}});
       Entry entry = *ledger_.At(task, step);
       if (entry.fit.status != FitStatus::kOk) continue;
-      if (suspect) entry.chain_doubt = "the match is poor in much of the trial; check the volume and the calibration";
-      if (entry.located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) && !recognised(step + 1)) {
+      if (suspect)
+        entry.chain_doubt = "the match is poor in much of the trial; check the volume and the calibration";
+      if (entry.located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) &&
+          !recognised(step + 1)) {
         entry.chain_doubt = "found here, but not in the frames next to it";
       }
       if (!entry.chain_doubt.empty()) ledger_.Record(task, step, entry);
@@ -223,7 +259,8 @@ class Follower {
 
 }  // namespace
 
-void FollowAutomatically(Engine& engine, const TrackRequest& request, Ledger& ledger, const std::stop_token& stop) {
+void FollowAutomatically(Engine& engine, const TrackRequest& request, Ledger& ledger,
+                         const std::stop_token& stop) {
   Follower(engine, request, ledger, stop).Run();
 }
 

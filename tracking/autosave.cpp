@@ -16,16 +16,23 @@ namespace {
 
 // Beside the trial, else in a folder of the user's that is named after the trial's.
 std::array<std::filesystem::path, 2> RecoveryFolders(const Trial& trial) {
-  const std::filesystem::path beside = std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path).parent_path());
+  const std::filesystem::path beside =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path).parent_path());
   const QString state = qEnvironmentVariable("XDG_STATE_HOME");
-  const QByteArray name = QCryptographicHash::hash(QByteArray::fromStdString(beside.string()), QCryptographicHash::Sha1).toHex().left(16);
-  const std::filesystem::path root = (state.isEmpty() ? QDir::homePath() + "/.local/state" : state).toStdString();
+  const QByteArray name =
+      QCryptographicHash::hash(QByteArray::fromStdString(beside.string()), QCryptographicHash::Sha1)
+          .toHex()
+          .left(16);
+  const std::filesystem::path root =
+      (state.isEmpty() ? QDir::homePath() + "/.local/state" : state).toStdString();
   return {beside, root / "bonetrack" / name.toStdString()};
 }
 
 std::string RecoveryPrefix(const Trial& trial) { return trial.name + ".recovery-"; }
 
-std::filesystem::path LockOf(const std::filesystem::path& recovery) { return recovery.parent_path() / ("." + recovery.stem().string() + ".lock"); }
+std::filesystem::path LockOf(const std::filesystem::path& recovery) {
+  return recovery.parent_path() / ("." + recovery.stem().string() + ".lock");
+}
 
 }  // namespace
 
@@ -35,15 +42,18 @@ std::vector<RecoveryFile> FindRecoveryFiles(const Trial& trial) {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
       const std::filesystem::path& path = entry.path();
-      if (!path.filename().string().starts_with(RecoveryPrefix(trial)) || path.extension() != ".json") continue;
-      if (!FileLock(LockOf(path)).held_by_another()) found.push_back({path, std::chrono::file_clock::to_sys(entry.last_write_time(ignored))});
+      if (!path.filename().string().starts_with(RecoveryPrefix(trial)) || path.extension() != ".json")
+        continue;
+      if (!FileLock(LockOf(path)).held_by_another())
+        found.push_back({path, std::chrono::file_clock::to_sys(entry.last_write_time(ignored))});
     }
   }
   std::ranges::sort(found, std::greater(), &RecoveryFile::written);
   return found;
 }
 
-Autosave::Autosave(std::shared_ptr<const Trial> trial) : trial_(std::move(trial)), thread_([this](const std::stop_token& quit) { Loop(quit); }) {}
+Autosave::Autosave(std::shared_ptr<const Trial> trial)
+    : trial_(std::move(trial)), thread_([this](const std::stop_token& quit) { Loop(quit); }) {}
 
 Autosave::~Autosave() { Flush(); }
 
@@ -98,7 +108,8 @@ void Autosave::Write(const std::optional<Document>& unsaved) {
   const auto write_in = [&](const std::filesystem::path& folder) {
     if (path_.parent_path() == folder) return WriteAtomically(path_, text);
     RequireWritableFolder(folder);
-    const std::filesystem::path path = folder / fmt::format("{}{:08x}.json", RecoveryPrefix(*trial_), std::random_device()());
+    const std::filesystem::path path =
+        folder / fmt::format("{}{:08x}.json", RecoveryPrefix(*trial_), std::random_device()());
     auto lock = std::make_unique<FileLock>(LockOf(path));
     WriteAtomically(path, text);
     std::filesystem::remove(path_, ignored);

@@ -20,8 +20,8 @@ struct BatchRequest {
   bool contact = false;
   bool resume = false;
   uint64_t seed = 0;
-  DeviceOptions device;             // without a choice, every GPU, else every processor
-  std::optional<int> only;          // an index into `files`: one task of a job array
+  DeviceOptions device;            // without a choice, every GPU, else every processor
+  std::optional<int> only;         // an index into `files`: one task of a job array
   std::filesystem::path outcomes;  // if given, each file's outcome is also written there
 };
 
@@ -37,8 +37,11 @@ struct BatchOutcome {
   bool succeeded() const { return state == "done" || state == "skipped"; }
 };
 
-// Carries on past files that fail. `log` is called by one thread at a time; `warning` marks what --quiet still shows.
-std::vector<BatchOutcome> RunBatch(const BatchRequest& request, const std::function<void(const std::string&, bool warning)>& log, const std::stop_token& stop = {});
+// Carries on past files that fail. `log` is called by one thread at a time; `warning` marks what --quiet
+// still shows.
+std::vector<BatchOutcome> RunBatch(const BatchRequest& request,
+                                   const std::function<void(const std::string&, bool warning)>& log,
+                                   const std::stop_token& stop = {});
 
 // What the tasks of a job array left in request.outcomes.
 std::vector<BatchOutcome> CollectOutcomes(const BatchRequest& request);

@@ -27,13 +27,16 @@ Throughput MeasureScoring(Engine& engine, const BenchRequest& request, int frame
   std::vector<Pose> poses;
   for (int i = 0; i < batch; ++i) {
     const Vec3 turn = Radians(3) * random.Direction();
-    poses.push_back(*request.poses[request.bone][frame] * MotionAbout(shape.centroid, turn, shape.size / 10 * random.Direction()));
+    poses.push_back(*request.poses[request.bone][frame] *
+                    MotionAbout(shape.centroid, turn, shape.size / 10 * random.Direction()));
   }
-  engine.Score(frame, request.bone, std::span(poses).first(Describe(*engine.device()).gpu ? batch : std::min(batch, 20)), cost);
+  engine.Score(frame, request.bone,
+               std::span(poses).first(Describe(*engine.device()).gpu ? batch : std::min(batch, 20)), cost);
   const uint64_t samples = engine.RaySamples();
   const Stopwatch clock;
   double count = 0;
-  for (; count == 0 || clock.Seconds() < request.seconds; count += batch) engine.Score(frame, request.bone, poses, cost);
+  for (; count == 0 || clock.Seconds() < request.seconds; count += batch)
+    engine.Score(frame, request.bone, poses, cost);
   const double seconds = clock.Seconds();
   return {count / seconds, static_cast<double>(engine.RaySamples() - samples) / seconds};
 }
@@ -51,7 +54,8 @@ double KernelSeconds(const DeviceTimes& times) {
 }
 
 // A run of its own, since timing every call slows the work.
-void AddShares(const BenchRequest& request, const TrackRequest& tracking, std::vector<Measurement>& measurements) {
+void AddShares(const BenchRequest& request, const TrackRequest& tracking,
+               std::vector<Measurement>& measurements) {
   DeviceOptions options = request.device;
   options.profile = true;
   Engine engine(OpenDevice(options), request.trial);
@@ -69,9 +73,11 @@ void AddShares(const BenchRequest& request, const TrackRequest& tracking, std::v
   measurements.push_back({"transfer_percent", "  transfers", 100 * transfer, "%"});
   measurements.push_back({"kernels_percent", "  kernels", 100 * kernels, "%"});
   for (const auto& [name, seconds] : after.kernels) {
-    measurements.push_back({name + "_percent", "    " + name, 100 * (seconds - before.kernels[name]) / summary.seconds, "%"});
+    measurements.push_back(
+        {name + "_percent", "    " + name, 100 * (seconds - before.kernels[name]) / summary.seconds, "%"});
   }
-  measurements.push_back({"host_percent", "  the rest, on the host", 100 * std::max(0.0, 1 - reading - transfer - kernels), "%"});
+  measurements.push_back({"host_percent", "  the rest, on the host",
+                          100 * std::max(0.0, 1 - reading - transfer - kernels), "%"});
 }
 
 }  // namespace
@@ -80,15 +86,19 @@ BenchResult Bench(const BenchRequest& request) {
   const auto posed = [](const std::optional<Pose>& pose) { return pose.has_value(); };
   const PoseSeries& own = request.poses.at(request.bone);
   const int frame = static_cast<int>(std::ranges::find_if(own, posed) - own.begin());
-  if (frame == request.trial->frame_count) throw Error(fmt::format("{} has no pose to measure at; choose another bone.", request.trial->bones[request.bone].name));
+  if (frame == request.trial->frame_count)
+    throw Error(fmt::format("{} has no pose to measure at; choose another bone.",
+                            request.trial->bones[request.bone].name));
   Engine engine(OpenDevice(request.device), request.trial);
   BenchResult result = {Describe(*engine.device()).name};
   std::vector<Measurement>& out = result.measurements;
 
   const Throughput small = MeasureScoring(engine, request, frame, CostKind::kNcc, 100);
   out.push_back({"ncc_100_poses_per_second", "classic NCC, batches of 100", small.poses, "poses/s"});
-  out.push_back({"ncc_2000_poses_per_second", "classic NCC, batches of 2000", MeasureScoring(engine, request, frame, CostKind::kNcc, 2000).poses, "poses/s"});
-  out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100", MeasureScoring(engine, request, frame, CostKind::kGradient, 100).poses, "poses/s"});
+  out.push_back({"ncc_2000_poses_per_second", "classic NCC, batches of 2000",
+                 MeasureScoring(engine, request, frame, CostKind::kNcc, 2000).poses, "poses/s"});
+  out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100",
+                 MeasureScoring(engine, request, frame, CostKind::kGradient, 100).poses, "poses/s"});
 
   DeviceOptions other = request.device;
   const bool images = engine.device()->uses_images();
@@ -96,14 +106,21 @@ BenchResult Bench(const BenchRequest& request) {
   Engine second(OpenDevice(other), request.trial);
   if (second.device()->uses_images() != images) {
     const double rate = MeasureScoring(second, request, frame, CostKind::kNcc, 100).poses;
-    out.push_back({"image_sampler_poses_per_second", "3D-image sampler, NCC", images ? small.poses : rate, "poses/s"});
-    out.push_back({"buffer_sampler_poses_per_second", "buffer sampler, NCC", images ? rate : small.poses, "poses/s"});
-    out.push_back({"buffer_over_image", "buffer sampler over 3D-image sampler", images ? rate / small.poses : small.poses / rate, "times"});
+    out.push_back(
+        {"image_sampler_poses_per_second", "3D-image sampler, NCC", images ? small.poses : rate, "poses/s"});
+    out.push_back(
+        {"buffer_sampler_poses_per_second", "buffer sampler, NCC", images ? rate : small.poses, "poses/s"});
+    out.push_back({"buffer_over_image", "buffer sampler over 3D-image sampler",
+                   images ? rate / small.poses : small.poses / rate, "times"});
   }
   out.push_back({"samples_per_second", "volume samples, NCC", small.samples, "samples/s"});
 
-  TrackRequest swarm = {.bones = {{request.bone, own}}, .first_frame = frame, .last_frame = frame, .method = Method::kSwarm,
-                        .cost = {CostKind::kNcc, std::vector(request.trial->cameras.size(), request.filters)}};
+  TrackRequest swarm = {
+      .bones = {{request.bone, own}},
+      .first_frame = frame,
+      .last_frame = frame,
+      .method = Method::kSwarm,
+      .cost = {CostKind::kNcc, std::vector(request.trial->cameras.size(), request.filters)}};
   const int runs = Describe(*engine.device()).gpu ? 10 : 1;
   double seconds = 0;
   for (int run = 0; run < runs; ++run, ++swarm.seed) seconds += Checked(Track(engine, swarm)).seconds;
@@ -111,13 +128,16 @@ BenchResult Bench(const BenchRequest& request) {
 
   TrackRequest tracking = {.last_frame = request.trial->frame_count - 1};
   for (int bone = 0; bone < request.trial->bone_count(); ++bone) {
-    if (std::ranges::any_of(request.poses[bone], posed)) tracking.bones.push_back({bone, request.poses[bone]});
+    if (std::ranges::any_of(request.poses[bone], posed))
+      tracking.bones.push_back({bone, request.poses[bone]});
   }
   Engine fresh(engine.device(), request.trial);
   const TrackSummary summary = Checked(Track(fresh, tracking));
   const auto count = static_cast<double>(summary.fits.size());
-  out.push_back({"ray_samples_per_bone_frame", "default tracker, samples per bone and frame", static_cast<double>(summary.ray_samples) / count, "samples"});
-  out.push_back({"tracking_ms_per_bone_frame", "default tracker, time per bone and frame", 1000 * summary.seconds / count, "ms"});
+  out.push_back({"ray_samples_per_bone_frame", "default tracker, samples per bone and frame",
+                 static_cast<double>(summary.ray_samples) / count, "samples"});
+  out.push_back({"tracking_ms_per_bone_frame", "default tracker, time per bone and frame",
+                 1000 * summary.seconds / count, "ms"});
   AddShares(request, tracking, out);
   return result;
 }

@@ -38,7 +38,8 @@ std::vector<CutEnd> FindCutEnds(const Volume& volume, const Box3& box) {
       extent[axis] = 1;
       ForEachIndex(extent, [&](const Index3& step) {
         const Index3 index = first + step + depth * Index3::Unit(axis);
-        if (volume.values[volume.Index(index.x(), index.y(), index.z())] != 0) moments.Add(bone_from_index * index.cast<double>());
+        if (volume.values[volume.Index(index.x(), index.y(), index.z())] != 0)
+          moments.Add(bone_from_index * index.cast<double>());
       });
       return moments;
     };
@@ -46,7 +47,8 @@ std::vector<CutEnd> FindCutEnds(const Volume& volume, const Box3& box) {
     const double middle = slice(size[axis] / 2).count;
     for (const bool far : {false, true}) {
       const PointMoments last = slice(far ? size[axis] - 1 : 0);
-      if (last.count > 0.7 * slice(far ? size[axis] - 1 - kDeeper : kDeeper).count && last.count > 0.1 * middle) {
+      if (last.count > 0.7 * slice(far ? size[axis] - 1 - kDeeper : kDeeper).count &&
+          last.count > 0.1 * middle) {
         ends.push_back({last.Mean(), last.Covariance()});
       }
     }
@@ -56,19 +58,23 @@ std::vector<CutEnd> FindCutEnds(const Volume& volume, const Box3& box) {
 
 int ValueNear(const Volume& volume, const Vec3& index) {
   const Eigen::Array3d whole = index.array() + 0.5;
-  if (!((whole >= 0).all() && (whole < Eigen::Array3d(volume.columns, volume.rows, volume.pages)).all())) return 0;
-  return volume.values[volume.Index(static_cast<int>(whole.x()), static_cast<int>(whole.y()), static_cast<int>(whole.z()))];
+  if (!((whole >= 0).all() && (whole < Eigen::Array3d(volume.columns, volume.rows, volume.pages)).all()))
+    return 0;
+  return volume.values[volume.Index(static_cast<int>(whole.x()), static_cast<int>(whole.y()),
+                                    static_cast<int>(whole.z()))];
 }
 
 }  // namespace
 
-BoneShape::BoneShape(const Bone& bone) : box(bone.volume.OccupiedBox()), voxel(std::cbrt(bone.volume.voxel_size.prod())) {
+BoneShape::BoneShape(const Bone& bone)
+    : box(bone.volume.OccupiedBox()), voxel(std::cbrt(bone.volume.voxel_size.prod())) {
   const Volume& volume = bone.volume;
   std::vector<size_t> below(65536);  // how many non-zero voxels have at most this value
   for (const uint16_t value : volume.values) below[value] += value != 0 ? 1 : 0;
   std::partial_sum(below.begin(), below.end(), below.begin());
   const auto quantile = [&](double share) {
-    return static_cast<double>(std::ranges::upper_bound(below, static_cast<size_t>(share * below.back())) - below.begin());
+    return static_cast<double>(std::ranges::upper_bound(below, static_cast<size_t>(share * below.back())) -
+                               below.begin());
   };
   size = voxel * std::cbrt(below.back());
   typical = quantile(0.5);
@@ -88,7 +94,8 @@ BoneShape::BoneShape(const Bone& bone) : box(bone.volume.OccupiedBox()), voxel(s
 
 double BoneShape::Distance(const Pose& a, const Pose& b) const {
   const Mat3 turn = a.linear() - b.linear();
-  return std::sqrt((a * centroid - b * centroid).squaredNorm() + std::abs((turn * spread).cwiseProduct(turn).sum()));
+  return std::sqrt((a * centroid - b * centroid).squaredNorm() +
+                   std::abs((turn * spread).cwiseProduct(turn).sum()));
 }
 
 Overlap MeasureOverlap(const Bone& a, const BoneShape& shape_a, const Pose& lab_from_a, const Bone& b,

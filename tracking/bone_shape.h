@@ -20,8 +20,8 @@ struct BoneShape {
   double Distance(const Pose& a, const Pose& b) const;
 
   Vec3 centroid;
-  Mat3 spread;               // the covariance of its points
-  Mat3 axes;                 // principal, by rising spread: the last column is the long axis
+  Mat3 spread;  // the covariance of its points
+  Mat3 axes;    // principal, by rising spread: the last column is the long axis
   Box3 box;
   double size = 0;           // the side of a cube with its volume
   double voxel = 0;          // the side of a cube with a voxel's volume

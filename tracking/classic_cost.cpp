@@ -22,7 +22,8 @@ std::pair<double, double> CostAndRank(const ClassicSums& sums, CostKind kind, do
     return {sums.absolute, seen * sums.absolute / n + (1 - seen) * std::max(unmatched, 1.0)};
   }
   const bool flat = dd <= 1e-5 * sums.dd || rr <= 1e-5 * sums.rr;
-  const double cost = flat ? 1 : std::clamp(1 - (sums.dr - sums.d * (sums.r / n)) / std::sqrt(dd * rr), 0.0, 2.0);
+  const double cost =
+      flat ? 1 : std::clamp(1 - (sums.dr - sums.d * (sums.r / n)) / std::sqrt(dd * rr), 0.0, 2.0);
   return {cost, CameraMatch{.cost = cost, .seen = seen}.Whole()};
 }
 
@@ -31,13 +32,19 @@ std::pair<double, double> CostAndRank(const ClassicSums& sums, CostKind kind, do
 RaySettings ClassicRays(const Bone& bone, const DrrSettings& settings) {
   // A bone's least value is the 0 round it, so a cutoff is a share of the largest.
   const double finest_step = bone.volume.voxel_size.minCoeff() / 16;
-  return {.step = std::max(settings.RayStep(), finest_step), .gain = 1 / settings.Divisor(), .cutoff = settings.cutoff, .ceiling = 1};
+  return {.step = std::max(settings.RayStep(), finest_step),
+          .gain = 1 / settings.Divisor(),
+          .cutoff = settings.cutoff,
+          .ceiling = 1};
 }
 
 ClassicCost::ClassicCost(Scene& scene)
-    : scene_(scene), batch_(scene.device(), scene.trial().render_width, scene.trial().render_height, scene.trial().camera_count()) {
+    : scene_(scene),
+      batch_(scene.device(), scene.trial().render_width, scene.trial().render_height,
+             scene.trial().camera_count()) {
   const Trial& trial = scene.trial();
-  for (const Camera& camera : trial.cameras) grids_.push_back(camera.Resized(trial.render_width, trial.render_height));
+  for (const Camera& camera : trial.cameras)
+    grids_.push_back(camera.Resized(trial.render_width, trial.render_height));
 }
 
 const CameraFilters& ClassicCost::FiltersOf(const CostSettings& settings, int camera) const {
@@ -58,7 +65,8 @@ void ClassicCost::FindBrightest() {
         return;  // it is reported when it is scored
       }
       const std::lock_guard lock(mutex);
-      for (size_t i = 0; i < image.pixels.size(); ++i) brightest.pixels[i] = std::max(brightest.pixels[i], image.pixels[i]);
+      for (size_t i = 0; i < image.pixels.size(); ++i)
+        brightest.pixels[i] = std::max(brightest.pixels[i], image.pixels[i]);
     });
     UploadRadiograph(*scene_.device(), brightest, found[camera]);
   }
@@ -72,7 +80,8 @@ void ClassicCost::Prepare(int frame, const CostSettings& settings) {
   for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
     const Camera& full = scene_.trial().cameras[camera];
     Validate(FiltersOf(settings, camera));
-    const auto image = frame == kNoFrame ? std::make_shared<FrameImage>() : scene_.frames().Get(frame, camera);
+    const auto image =
+        frame == kNoFrame ? std::make_shared<FrameImage>() : scene_.frames().Get(frame, camera);
     if (image->radiograph.pixels.empty()) {  // all masked
       UploadRadiograph(*scene_.device(), Radiograph(full.width, full.height), upload_);
       batch_.SetRadiograph(camera, full, upload_, FiltersOf(settings, camera).radiograph, &upload_, 1);
@@ -80,7 +89,8 @@ void ClassicCost::Prepare(int frame, const CostSettings& settings) {
     }
     UploadRadiograph(*scene_.device(), image->radiograph, upload_);
     batch_.SetRadiograph(camera, full, upload_, FiltersOf(settings, camera).radiograph,
-                         settings.background_threshold ? &brightest_[camera] : nullptr, settings.background_threshold.value_or(0));
+                         settings.background_threshold ? &brightest_[camera] : nullptr,
+                         settings.background_threshold.value_or(0));
   }
   prepared_.emplace(frame, settings);
 }
@@ -119,10 +129,12 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
   }
 }
 
-ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose> poses, const CostSettings& settings) {
+ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose> poses,
+                                       const CostSettings& settings) {
   Prepare(frame, settings);
   const int count = scene_.trial().camera_count();
-  Scores scores = {std::vector(poses.size() * count, kUnseenCost), std::vector(poses.size(), kUnseenRank * count)};
+  Scores scores = {std::vector(poses.size() * count, kUnseenCost),
+                   std::vector(poses.size(), kUnseenRank * count)};
   // Neighbouring cameras with the same settings share their launches.
   std::vector<int> alike;
   for (int camera = 0; camera < count; ++camera) {
@@ -139,7 +151,8 @@ void ClassicCost::WarmUp(int bone, const CostSettings& settings) {
   Score(kNoFrame, bone, {&pose, 1}, settings);
 }
 
-Comparison ClassicCost::Compare(int frame, int bone, const Pose& pose, int camera, const CostSettings& settings) {
+Comparison ClassicCost::Compare(int frame, int bone, const Pose& pose, int camera,
+                                const CostSettings& settings) {
   Prepare(frame, settings);
   const CameraFilters& filters = FiltersOf(settings, camera);
   const Camera& grid = grids_.at(camera);
@@ -150,9 +163,11 @@ Comparison ClassicCost::Compare(int frame, int bone, const Pose& pose, int camer
   drrs().Add(volume, ClassicRays(scene_.trial().bones[bone], filters.renderer), grid, pose, window);
   drrs().Render(kFilterPlanes);
   const FloatImage part = std::move(drrs().Download(ApplyFilters(drrs(), filters.drr)).front());
-  for (int y = 0; y < window.height; ++y) std::copy_n(part.Row(y), window.width, &result.drr(window.x, window.y + y));
+  for (int y = 0; y < window.height; ++y)
+    std::copy_n(part.Row(y), window.width, &result.drr(window.x, window.y + y));
   for (size_t i = 0; i < result.drr.pixels.size(); ++i) {
-    if (result.drr.pixels[i] == 0 || result.radiograph.pixels[i] < 0) result.drr.pixels[i] = result.radiograph.pixels[i] = 0;
+    if (result.drr.pixels[i] == 0 || result.radiograph.pixels[i] < 0)
+      result.drr.pixels[i] = result.radiograph.pixels[i] = 0;
   }
   return result;
 }

@@ -19,7 +19,8 @@ class ClassicCost {
 
   struct Scores {
     std::vector<double> costs;  // per pose, then camera: the values to report
-    // Per pose, for searches: SAD is per pixel, and the part of the bone that left the view counts as unmatched.
+    // Per pose, for searches: SAD is per pixel, and the part of the bone that left the view counts as
+    // unmatched.
     std::vector<double> ranks;
   };
 
@@ -37,7 +38,8 @@ class ClassicCost {
 
   void Prepare(int frame, const CostSettings& settings);
   void FindBrightest();
-  void ScoreCameras(int bone, std::span<const Pose> poses, std::span<const int> cameras, const CostSettings& settings, Scores& scores);
+  void ScoreCameras(int bone, std::span<const Pose> poses, std::span<const int> cameras,
+                    const CostSettings& settings, Scores& scores);
 
   Scene& scene_;
   std::vector<Camera> grids_;

@@ -8,19 +8,22 @@
 namespace bonetrack {
 namespace {
 
-std::vector<double> RanksOf(Engine& engine, int frame, int bone, std::span<const Pose> poses, const CostSettings& cost) {
+std::vector<double> RanksOf(Engine& engine, int frame, int bone, std::span<const Pose> poses,
+                            const CostSettings& cost) {
   if (cost.kind != CostKind::kGradient) return engine.classic().Score(frame, bone, poses, cost).ranks;
   std::vector<Probe> probes;
   probes.reserve(poses.size());
   for (const Pose& pose : poses) probes.push_back({{bone, pose}, engine.scene().Level(bone, Stage::kMiddle)});
   std::vector<double> ranks;
-  for (const Match& match : MatchGradients(engine.scene(), frame, probes, {}, false)) ranks.push_back(match.rank * engine.trial().camera_count());
+  for (const Match& match : MatchGradients(engine.scene(), frame, probes, {}, false))
+    ranks.push_back(match.rank * engine.trial().camera_count());
   return ranks;
 }
 
 }  // namespace
 
-SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings, Random& random, const std::stop_token& stop) {
+SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings, Random& random,
+                  const std::stop_token& stop) {
   constexpr int kParticles = 100;
   constexpr double kAttraction = 1.5;
   std::vector<Vec6> places(kParticles, Vec6::Zero());
@@ -31,7 +34,8 @@ SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings
   std::vector<SearchPoint> own_best(kParticles, {.value = std::numeric_limits<double>::infinity()});
   SearchPoint best = own_best.front();
   double inertia = 0.8;
-  for (int epoch = 0, stalled = 0; epoch <= settings.max_epochs && stalled < settings.max_stall && !stop.stop_requested(); ++epoch) {
+  for (int epoch = 0, stalled = 0;
+       epoch <= settings.max_epochs && stalled < settings.max_stall && !stop.stop_requested(); ++epoch) {
     const std::vector<double> values = objective(places);
     const double before = best.value;
     for (int i = 0; i < kParticles; ++i) {
@@ -53,8 +57,8 @@ SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings
   return best;
 }
 
-SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const std::array<double, 6>& steps, bool look_ahead,
-                    const std::stop_token& stop) {
+SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const std::array<double, 6>& steps,
+                    bool look_ahead, const std::stop_token& stop) {
   constexpr int kMostSteps = 2000;
   constexpr double kTolerance = 1e-3;
   std::array<SearchPoint, 7> corners;
@@ -75,9 +79,12 @@ SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const st
     Vec6 centre = Vec6::Zero();
     for (int i = 0; i < 6; ++i) centre += corners[i].offsets / 6;
     const Vec6 away = centre - worst.offsets;
-    const std::array<Vec6, 4> moves = {centre + away, centre + 2 * away, centre + 0.5 * away, centre - 0.5 * away};
+    const std::array<Vec6, 4> moves = {centre + away, centre + 2 * away, centre + 0.5 * away,
+                                       centre - 0.5 * away};
     const std::vector<double> known = look_ahead ? objective(moves) : std::vector<double>();
-    const auto attempt = [&](size_t i) { return SearchPoint{moves[i], look_ahead ? known[i] : objective({&moves[i], 1})[0]}; };
+    const auto attempt = [&](size_t i) {
+      return SearchPoint{moves[i], look_ahead ? known[i] : objective({&moves[i], 1})[0]};
+    };
     const SearchPoint reflected = attempt(0);
     if (reflected.value < best) {
       const SearchPoint expanded = attempt(1);
@@ -94,8 +101,8 @@ SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const st
   }
 }
 
-Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, const Placed& start, const Vec3& pivot,
-                       std::span<const Placed> obstacles, const std::stop_token& stop) {
+Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, const Placed& start,
+                       const Vec3& pivot, std::span<const Placed> obstacles, const std::stop_token& stop) {
   Placed current = start;
   const auto moved = [&](const Vec6& offsets) {
     return current.lab_from_bone * MotionAbout(pivot, Radians(1) * offsets.tail<3>(), offsets.head<3>());
@@ -110,9 +117,12 @@ Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, c
   };
   Random random(request.seed, (static_cast<uint64_t>(frame) << 16) + start.bone);
   for (int repeat = 0; repeat < request.repeats && !stop.stop_requested(); ++repeat) {
-    const Vec6 first = request.method == Method::kSwarm ? Swarm(objective, request.swarm, random, stop).offsets : Vec6::Zero();
+    const Vec6 first = request.method == Method::kSwarm
+                           ? Swarm(objective, request.swarm, random, stop).offsets
+                           : Vec6::Zero();
     const bool look_ahead = Describe(*engine.device()).gpu;
-    current.lab_from_bone = Orthonormalised(moved(Simplex(objective, first, engine.trial().simplex_steps, look_ahead, stop).offsets));
+    current.lab_from_bone = Orthonormalised(
+        moved(Simplex(objective, first, engine.trial().simplex_steps, look_ahead, stop).offsets));
   }
   return current.lab_from_bone;
 }

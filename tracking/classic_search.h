@@ -21,15 +21,16 @@ struct SearchPoint {
 using BatchObjective = std::function<std::vector<double>(std::span<const Vec6>)>;
 
 // Each epoch is one batch. The result is never worse than the start.
-SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings, Random& random, const std::stop_token& stop = {});
+SearchPoint Swarm(const BatchObjective& objective, const SwarmSettings& settings, Random& random,
+                  const std::stop_token& stop = {});
 
 // Nelder-Mead. With `look_ahead`, the four points that a step may need are scored in one batch, which changes
 // nothing but the time.
-SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const std::array<double, 6>& steps, bool look_ahead,
-                    const std::stop_token& stop = {});
+SearchPoint Simplex(const BatchObjective& objective, const Vec6& start, const std::array<double, 6>& steps,
+                    bool look_ahead, const std::stop_token& stop = {});
 
 // Runs the request's search for one bone in one frame; Method::kAuto stands for the simplex.
-Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, const Placed& start, const Vec3& pivot,
-                       std::span<const Placed> obstacles, const std::stop_token& stop);
+Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, const Placed& start,
+                       const Vec3& pivot, std::span<const Placed> obstacles, const std::stop_token& stop);
 
 }  // namespace bonetrack

@@ -18,10 +18,12 @@ struct Touch {
 // In all of these, a volume that holds the bone's own matter is not an obstacle.
 
 // The places where a bone is within `reach` of the others, or inside them.
-std::vector<Touch> FindTouches(Scene& scene, const Placed& bone, std::span<const Placed> others, double reach);
+std::vector<Touch> FindTouches(Scene& scene, const Placed& bone, std::span<const Placed> others,
+                               double reach);
 
 // For each pose, how deep the bone reaches into the others.
-std::vector<double> Penetrations(Scene& scene, const Placed& near, std::span<const Pose> poses, std::span<const Placed> others);
+std::vector<double> Penetrations(Scene& scene, const Placed& near, std::span<const Pose> poses,
+                                 std::span<const Placed> others);
 
 // To the nearest of the others, negative inside it.
 std::optional<double> ClosestGap(Scene& scene, const Placed& bone, std::span<const Placed> others);

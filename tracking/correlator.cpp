@@ -48,7 +48,8 @@ Correlator::Plan Correlator::MakePlan(int length, int count, int sign) const {
   fftwf_make_planner_thread_safe();
   Field from(static_cast<size_t>(length) * count);
   Field to(from.size());
-  return {fftwf_plan_many_dft(1, &length, count, Raw(from.data()), nullptr, 1, length, Raw(to.data()), nullptr, 1, length, sign, FFTW_ESTIMATE),
+  return {fftwf_plan_many_dft(1, &length, count, Raw(from.data()), nullptr, 1, length, Raw(to.data()),
+                              nullptr, 1, length, sign, FFTW_ESTIMATE),
           fftwf_destroy_plan};
 }
 
@@ -83,7 +84,8 @@ Correlator::Correlator(const PatchImage& image, const uint16_t* words, int shrin
   double mean = 1e-6;
   for (int y = 1; y + 1 < height_; ++y) {
     for (int x = 1; x + 1 < width_; ++x) {
-      if (const Complex gradient = GradientAt(values, x, y); !std::isnan(gradient.real() + gradient.imag())) gradients(x, y) = gradient;
+      if (const Complex gradient = GradientAt(values, x, y); !std::isnan(gradient.real() + gradient.imag()))
+        gradients(x, y) = gradient;
       mean += std::abs(gradients(x, y)) / static_cast<double>(gradients.pixels.size());
     }
   }
@@ -128,7 +130,8 @@ void Correlator::Correlate(const FloatImage& drr, int x, int y, FloatImage& scor
   }
   Transform(field, spare, wrapped(-y, rows_), std::min(drr.height, rows_));
   // The real part of an inverse transform is that of the forward transform of the conjugate.
-  ComplexGrid(field.data(), rows_, columns_) *= Eigen::Map<const Eigen::ArrayXXcf>(spectrum_.data(), rows_, columns_);
+  ComplexGrid(field.data(), rows_, columns_) *=
+      Eigen::Map<const Eigen::ArrayXXcf>(spectrum_.data(), rows_, columns_);
   fftwf_execute_dft(all_columns_.get(), Raw(field.data()), Raw(spare.data()));
   Transpose(spare.data(), columns_, rows_, field.data());
   if (scores.width != width_ || scores.height != height_) scores = FloatImage(width_, height_);

@@ -17,7 +17,8 @@ class Correlator {
   // `words` is the camera's pyramid from this level's offset. It is binned by `shrink` more.
   Correlator(const PatchImage& image, const uint16_t* words, int shrink);
 
-  // For each pixel, from -1 to 1: how well the DRR matches with its pixel (x, y) there. Threads may share this.
+  // For each pixel, from -1 to 1: how well the DRR matches with its pixel (x, y) there. Threads may share
+  // this.
   void Correlate(const FloatImage& drr, int x, int y, FloatImage& scores) const;
 
  private:

@@ -12,12 +12,14 @@ namespace {
 Mat6 ShadowMetric(Scene& scene, const Placed& placed, int level) {
   const BoneShape& shape = scene.Shape(placed.bone);
   const Vec3 centroid = placed.lab_from_bone * shape.centroid;
-  const Mat3 spread = placed.lab_from_bone.linear() * shape.spread * placed.lab_from_bone.linear().transpose();
+  const Mat3 spread =
+      placed.lab_from_bone.linear() * shape.spread * placed.lab_from_bone.linear().transpose();
   Mat6 metric = Mat6::Zero();
   metric.bottomRightCorner<3, 3>() = spread.trace() * Mat3::Identity() - spread;
   for (const Camera& camera : scene.trial().cameras) {
     const Vec3 ray = (centroid - camera.Source()).normalized();
-    metric.topLeftCorner<3, 3>() += (Mat3::Identity() - 0.995 * ray * ray.transpose()) / scene.trial().camera_count();
+    metric.topLeftCorner<3, 3>() +=
+        (Mat3::Identity() - 0.995 * ray * ray.transpose()) / scene.trial().camera_count();
   }
   return metric / std::pow(scene.layout().Pixel(level), 2);
 }
@@ -41,7 +43,8 @@ Vec6 SolveWithTouches(const Mat6& hessian, const Vec6& slope, std::span<const To
   return step;
 }
 
-// Steps are never taken back: the cost's weights move with the bone, so its value is a poor judge of a small step.
+// Steps are never taken back: the cost's weights move with the bone, so its value is a poor judge of a small
+// step.
 class Stepper {
  public:
   // Returns the step, and its length in pixels.
@@ -51,7 +54,8 @@ class Stepper {
     const Mat6 hessian = Corrected(match.hessian + 1e-4 * curvature * metric, match.slope);
     Vec6 step = SolveWithTouches(hessian, match.slope, touches);
     const auto length = [&] { return std::sqrt(step.dot(metric * step)); };
-    if (step.dot(metric * last_step_) < -0.5 * length() * last_length_) radius_ = std::min(radius_, 0.6 * last_length_);
+    if (step.dot(metric * last_step_) < -0.5 * length() * last_length_)
+      radius_ = std::min(radius_, 0.6 * last_length_);
     for (double damping = 0.01; length() > 1.5 * radius_ && damping < 3; damping *= 4) {
       step = SolveWithTouches(hessian + damping * curvature * metric, match.slope, touches);
     }
@@ -72,8 +76,10 @@ class Stepper {
     Vec6 change = slope - last_slope_;
     const double ratio = last_step_.dot(change) / model;
     if (!(model > 0)) return hessian;
-    if (const double bounded = std::clamp(ratio, 0.25, 4.0); bounded != ratio) change = expected + (bounded - 1) / (ratio - 1) * (change - expected);
-    return hessian - expected * expected.transpose() / model + change * change.transpose() / last_step_.dot(change);
+    if (const double bounded = std::clamp(ratio, 0.25, 4.0); bounded != ratio)
+      change = expected + (bounded - 1) / (ratio - 1) * (change - expected);
+    return hessian - expected * expected.transpose() / model +
+           change * change.transpose() / last_step_.dot(change);
   }
 
   double radius_ = 1.5;
@@ -83,7 +89,8 @@ class Stepper {
 };
 
 // Two bones that both move share the gap between them.
-std::vector<Touch> TouchesOf(Scene& scene, const Probe& probe, std::span<const Placed> neighbours, const Descent& descent) {
+std::vector<Touch> TouchesOf(Scene& scene, const Probe& probe, std::span<const Placed> neighbours,
+                             const Descent& descent) {
   std::vector<Placed> others(neighbours.begin(), neighbours.end());
   others.insert(others.end(), descent.obstacles.begin(), descent.obstacles.end());
   std::vector<Touch> touches = FindTouches(scene, probe, others, 3 * scene.layout().Pixel(probe.level));
@@ -96,7 +103,8 @@ std::vector<Touch> TouchesOf(Scene& scene, const Probe& probe, std::span<const P
 
 }  // namespace
 
-void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent, const std::stop_token& stop) {
+void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent,
+             const std::stop_token& stop) {
   std::vector<Stepper> steppers(hypotheses.size());
   for (Hypothesis& hypothesis : hypotheses) hypothesis.settled = false;
   for (int round = 0; round < descent.most_steps && !stop.stop_requested(); ++round) {
@@ -106,19 +114,25 @@ void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const De
     std::vector<size_t> owners;
     for (size_t i = 0; i < hypotheses.size(); ++i) {
       if (hypotheses[i].settled && !descent.contact) continue;  // a bone may yet be pushed
-      probes.push_back({hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood});
+      probes.push_back(
+          {hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood});
       owners.push_back(i);
     }
     std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, true);
     for (size_t i = 0; i < probes.size(); ++i) {
       Hypothesis& hypothesis = hypotheses[owners[i]];
       hypothesis.match = std::move(matches[i]);
-      const std::vector<Touch> touches = descent.contact ? TouchesOf(scene, probes[i], neighbours, descent) : std::vector<Touch>();
-      const auto [step, pixels] = steppers[owners[i]].Next(hypothesis.match, ShadowMetric(scene, hypothesis, probes[i].level), touches);
+      const std::vector<Touch> touches =
+          descent.contact ? TouchesOf(scene, probes[i], neighbours, descent) : std::vector<Touch>();
+      const auto [step, pixels] = steppers[owners[i]].Next(
+          hypothesis.match, ShadowMetric(scene, hypothesis, probes[i].level), touches);
       Pose& pose = hypothesis.lab_from_bone;
       pose = MotionAbout(pose * scene.Shape(hypothesis.bone).centroid, step.tail<3>(), step.head<3>()) * pose;
       hypothesis.settled = pixels < descent.tolerance;
-      static const bool kTrace = Tune("TRACE", 0); if (kTrace && hypotheses.size() < 5) fprintf(stderr, "f%d b%d L%d r%d rank %.4f step %.3f\n", frame, hypothesis.bone, probes[i].level, round, hypothesis.match.rank, pixels);
+      static const bool kTrace = Tune("TRACE", 0);
+      if (kTrace && hypotheses.size() < 5)
+        fprintf(stderr, "f%d b%d L%d r%d rank %.4f step %.3f\n", frame, hypothesis.bone, probes[i].level,
+                round, hypothesis.match.rank, pixels);
     }
     if (std::ranges::all_of(hypotheses, &Hypothesis::settled)) return;
   }
@@ -127,7 +141,8 @@ void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const De
 void KeepBest(Scene& scene, std::vector<Hypothesis>& hypotheses, size_t count, Stage stage, double pixels) {
   std::vector<size_t> order(hypotheses.size());
   for (size_t i = 0; i < order.size(); ++i) order[i] = i;
-  std::ranges::sort(order, {}, [&](size_t i) { return std::tuple(hypotheses[i].bone, hypotheses[i].match.rank, i); });
+  std::ranges::sort(order, {},
+                    [&](size_t i) { return std::tuple(hypotheses[i].bone, hypotheses[i].match.rank, i); });
   std::vector<Hypothesis> kept;
   size_t first = 0;  // of this bone's
   for (const size_t i : order) {
@@ -136,7 +151,9 @@ void KeepBest(Scene& scene, std::vector<Hypothesis>& hypotheses, size_t count, S
     const BoneShape& shape = scene.Shape(next.bone);
     const double apart = pixels * scene.layout().Pixel(scene.Level(next.bone, stage));
     const auto own = std::span(kept).subspan(first);
-    const auto same = std::ranges::find_if(own, [&](const Hypothesis& other) { return shape.Distance(other.lab_from_bone, next.lab_from_bone) < apart; });
+    const auto same = std::ranges::find_if(own, [&](const Hypothesis& other) {
+      return shape.Distance(other.lab_from_bone, next.lab_from_bone) < apart;
+    });
     if (same != own.end()) {
       same->votes += next.votes;
     } else if (own.size() < count) {

@@ -27,9 +27,11 @@ struct Descent {
 };
 
 // Gauss-Newton on all the hypotheses at once: each step is one batch. Those of one bone should be adjacent.
-void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent, const std::stop_token& stop = {});
+void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent,
+             const std::stop_token& stop = {});
 
-// Sorts by bone, then best first, and keeps at most `count` for each bone that lie `pixels` apart at that stage.
+// Sorts by bone, then best first, and keeps at most `count` for each bone that lie `pixels` apart at that
+// stage.
 void KeepBest(Scene& scene, std::vector<Hypothesis>& hypotheses, size_t count, Stage stage, double pixels);
 
 }  // namespace bonetrack

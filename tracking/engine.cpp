@@ -7,7 +7,8 @@
 namespace bonetrack {
 
 Engine::Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
-    : scene_(std::make_unique<Scene>(std::move(device), std::move(trial))), classic_(std::make_unique<ClassicCost>(*scene_)) {}
+    : scene_(std::make_unique<Scene>(std::move(device), std::move(trial))),
+      classic_(std::make_unique<ClassicCost>(*scene_)) {}
 
 Engine::~Engine() = default;
 
@@ -22,7 +23,8 @@ void Engine::WarmUp(std::span<const int> bones, const CostSettings& settings) {
   bonetrack::WarmUp(*scene_, bones.front());
 }
 
-std::vector<std::vector<double>> Engine::Score(int frame, int bone, std::span<const Pose> poses, const CostSettings& settings) {
+std::vector<std::vector<double>> Engine::Score(int frame, int bone, std::span<const Pose> poses,
+                                               const CostSettings& settings) {
   trial().CheckFrame(frame);
   std::vector<std::vector<double>> costs;
   if (settings.kind == CostKind::kGradient) {
@@ -53,16 +55,20 @@ Comparison Engine::Compare(int frame, int bone, const Pose& pose, int camera, co
 
 FloatImage Engine::RenderDrr(int bone, const Pose& pose, const Camera& view, const DrrSettings& settings) {
   const RaySettings rays = ClassicRays(trial().bones.at(bone), settings);
-  return RenderWhole(classic_->drrs(), scene_->ClassicVolume(bone), {rays.step, rays.gain, rays.cutoff}, view, pose);
+  return RenderWhole(classic_->drrs(), scene_->ClassicVolume(bone), {rays.step, rays.gain, rays.cutoff}, view,
+                     pose);
 }
 
 float Engine::OutlineLevel(int bone) {
   // A ray that grazes a round bone half a voxel deep.
   const BoneShape& shape = scene_->Shape(bone);
   const double chord = std::sqrt(shape.voxel * shape.size) * (trial().bones[bone].implant ? 0.15 : 0.7);
-  return static_cast<float>(chord * shape.typical / trial().bones[bone].volume.full_scale / DrrSettings().Divisor());
+  return static_cast<float>(chord * shape.typical / trial().bones[bone].volume.full_scale /
+                            DrrSettings().Divisor());
 }
 
-uint64_t Engine::RaySamples() { return scene_->batch().drrs().SamplesTaken() + classic_->drrs().SamplesTaken(); }
+uint64_t Engine::RaySamples() {
+  return scene_->batch().drrs().SamplesTaken() + classic_->drrs().SamplesTaken();
+}
 
 }  // namespace bonetrack

@@ -23,8 +23,8 @@ struct CostSettings {
   bool operator==(const CostSettings&) const = default;
 };
 
-// The two pictures that a cost compares, as `view` sees them; for the gradient cost, the gradients' lengths. Both are
-// 0 outside its mask.
+// The two pictures that a cost compares, as `view` sees them; for the gradient cost, the gradients' lengths.
+// Both are 0 outside its mask.
 struct Comparison {
   Camera view;
   FloatImage drr;

@@ -24,8 +24,8 @@ Pose Scattered(const BoneShape& shape, const Pose& pose, double reach, Random& r
 }
 
 // Descends from scattered starts, the poorer ones dropping out, until several agree on the best.
-void SearchWidely(Scene& scene, int frame, std::vector<const Lead*> leads, uint64_t seed, std::vector<Hypothesis>& found,
-                  const std::stop_token& stop) {
+void SearchWidely(Scene& scene, int frame, std::vector<const Lead*> leads, uint64_t seed,
+                  std::vector<Hypothesis>& found, const std::stop_token& stop) {
   constexpr int kStarts = 96;
   constexpr int kEnoughVotes = 4;
   for (int round = 0; round < 3 && !leads.empty(); ++round) {
@@ -36,7 +36,8 @@ void SearchWidely(Scene& scene, int frame, std::vector<const Lead*> leads, uint6
       for (int i = 0; i < kStarts; ++i) {
         const bool near_best = round > 0 && i % 3 == 0;
         const Pose& centre = near_best ? best : lead->starts[i % lead->starts.size()];
-        crowd.push_back({{lead->bone, Scattered(scene.Shape(lead->bone), centre, near_best ? 0.5 : 1 + 0.25 * round, random)}});
+        crowd.push_back({{lead->bone, Scattered(scene.Shape(lead->bone), centre,
+                                                near_best ? 0.5 : 1 + 0.25 * round, random)}});
       }
     }
     Descend(scene, frame, crowd, {.most_steps = 6, .tolerance = 0.2}, stop);
@@ -51,14 +52,17 @@ void SearchWidely(Scene& scene, int frame, std::vector<const Lead*> leads, uint6
   }
 }
 
-// Look-alikes share a bone's outline but not its fine detail, so finalists that are close are ranked again on that.
-void SettleCloseCalls(Scene& scene, int frame, std::vector<Hypothesis>& found, std::span<const Placed> neighbours, const std::stop_token& stop) {
+// Look-alikes share a bone's outline but not its fine detail, so finalists that are close are ranked again on
+// that.
+void SettleCloseCalls(Scene& scene, int frame, std::vector<Hypothesis>& found,
+                      std::span<const Placed> neighbours, const std::stop_token& stop) {
   constexpr double kClose = 0.1;
   std::vector<Hypothesis> clear;
   std::vector<Hypothesis> close;
   for (const Hypothesis& hypothesis : found) {
     const auto own = OfBone(found, hypothesis.bone);
-    const bool contested = own.size() > 1 && own[1].match.rank < own[0].match.rank + kClose && Plausible(own[0].match);
+    const bool contested =
+        own.size() > 1 && own[1].match.rank < own[0].match.rank + kClose && Plausible(own[0].match);
     (contested ? close : clear).push_back(hypothesis);
   }
   Descend(scene, frame, close, {.stage = Stage::kFine, .most_steps = 12, .neighbours = neighbours}, stop);
@@ -73,14 +77,16 @@ bool NeedsWideSearch(const Lead& lead, std::span<const Hypothesis> found) {
 
 }  // namespace
 
-std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> leads, const FrameSettings& settings, const std::stop_token& stop) {
+std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> leads,
+                              const FrameSettings& settings, const std::stop_token& stop) {
   std::vector<Hypothesis> found;
   for (const Lead& lead : leads) {
     for (const Pose& start : lead.starts) found.push_back({{lead.bone, start}});
   }
   Descend(scene, frame, found, {.most_steps = 15, .tolerance = Tune("TOLC", 0.15)}, stop);
   std::vector<Pose> first_ends;
-  for (const Lead& lead : leads) first_ends.push_back(std::ranges::find(found, lead.bone, &Hypothesis::bone)->lab_from_bone);
+  for (const Lead& lead : leads)
+    first_ends.push_back(std::ranges::find(found, lead.bone, &Hypothesis::bone)->lab_from_bone);
   KeepBest(scene, found, kFinalists, Stage::kCoarse, 0.7);
   std::vector<const Lead*> unsure;
   for (const Lead& lead : leads) {
@@ -94,7 +100,8 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
   const auto with_best = [&] {
     std::vector<Placed> placed = settings.neighbours;
     for (const Lead& lead : leads) {
-      if (const Hypothesis& best = OfBone(found, lead.bone).front(); Plausible(best.match)) placed.push_back(best);
+      if (const Hypothesis& best = OfBone(found, lead.bone).front(); Plausible(best.match))
+        placed.push_back(best);
     }
     return placed;
   };
@@ -108,7 +115,8 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
       if (widened || shape.Distance(start, best) > shape.size / 20) found.push_back({{lead.bone, start}});
     }
   }
-  Descend(scene, frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .tolerance = 0.15, .neighbours = coarse_best}, stop);
+  Descend(scene, frame, found,
+          {.stage = Stage::kMiddle, .most_steps = 15, .tolerance = 0.15, .neighbours = coarse_best}, stop);
   KeepBest(scene, found, kFinalists, Stage::kMiddle, 1);
   std::vector<bool> plausible;
   for (const Lead& lead : leads) plausible.push_back(Plausible(OfBone(found, lead.bone).front().match));
@@ -119,23 +127,33 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
   for (const Lead& lead : leads) {
     const auto own = OfBone(found, lead.bone);
     const auto rival = std::ranges::find_if(own, [&](const Hypothesis& other) {
-      return other.settled && scene.Shape(lead.bone).Distance(other.lab_from_bone, own[0].lab_from_bone) > scene.Shape(lead.bone).size / 20;
+      return other.settled && scene.Shape(lead.bone).Distance(other.lab_from_bone, own[0].lab_from_bone) >
+                                  scene.Shape(lead.bone).size / 20;
     });
     evidence.push_back({.fitted = own[0]});
     if (rival != own.end()) evidence.back().rival_lead = rival->match.rank - own[0].match.rank;
     if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
   }
   Descend(scene, frame, fine,
-          {.stage = Stage::kFine, .most_steps = 30, .tolerance = Tune("TOLF", 0.02), .by_likelihood = Tune("LIK", 1) > 0, .together = Tune("TOG", 1) > 0,
-           .contact = settings.contact, .neighbours = settings.neighbours, .obstacles = settings.obstacles},
+          {.stage = Stage::kFine,
+           .most_steps = 30,
+           .tolerance = Tune("TOLF", 0.02),
+           .by_likelihood = Tune("LIK", 1) > 0,
+           .together = Tune("TOG", 1) > 0,
+           .contact = settings.contact,
+           .neighbours = settings.neighbours,
+           .obstacles = settings.obstacles},
           stop);
 
   std::vector<Placed> neighbours = settings.neighbours;
   neighbours.insert(neighbours.end(), fine.begin(), fine.end());
   std::vector<Probe> probes;
   for (Evidence& each : evidence) {
-    if (const auto better = std::ranges::find(fine, each.fitted.bone, &Hypothesis::bone); better != fine.end()) each.fitted = *better;
-    for (const bool alone : {true, false}) probes.push_back({each.fitted, scene.Level(each.fitted.bone, Stage::kMiddle), false, alone});
+    if (const auto better = std::ranges::find(fine, each.fitted.bone, &Hypothesis::bone);
+        better != fine.end())
+      each.fitted = *better;
+    for (const bool alone : {true, false})
+      probes.push_back({each.fitted, scene.Level(each.fitted.bone, Stage::kMiddle), false, alone});
   }
   const std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, true);
   std::vector<Outcome> outcomes;
@@ -143,7 +161,9 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     evidence[i].alone = matches[2 * i];
     evidence[i].among = matches[2 * i + 1];
     const BoneShape& shape = scene.Shape(leads[i].bone);
-    evidence[i].continued = leads[i].sure && shape.Distance(leads[i].starts.front(), evidence[i].fitted.lab_from_bone) < shape.size / 10;
+    evidence[i].continued =
+        leads[i].sure &&
+        shape.Distance(leads[i].starts.front(), evidence[i].fitted.lab_from_bone) < shape.size / 10;
     Outcome& outcome = outcomes.emplace_back(Judge(scene, frame, evidence[i]));
     outcome.coarse_rank = coarse_ranks[i];
     outcome.followed = shape.Distance(first_ends[i], outcome.pose) < shape.size / 10;

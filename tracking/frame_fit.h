@@ -27,6 +27,7 @@ struct FrameSettings {
 };
 
 // The default tracker in one frame, for all the leads together. Throws FileError for an unreadable frame.
-std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> leads, const FrameSettings& settings, const std::stop_token& stop);
+std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> leads,
+                              const FrameSettings& settings, const std::stop_token& stop);
 
 }  // namespace bonetrack

@@ -23,16 +23,17 @@ const FrameStore::Entry& FrameStore::Start(int frame) {
   if (entries_.size() >= ahead_ + kKeptBehind) entries_.pop_back();
   Entry& entry = entries_.emplace_front(frame);
   for (int camera = 0; camera < trial_.camera_count(); ++camera) {
-    entry.cameras.emplace_back(std::async(std::launch::async, [&video = *trial_.videos[camera], &layout = layout_, frame, camera] {
-      auto image = std::make_shared<FrameImage>();
-      if (video.Covers(frame)) {
-        image->radiograph = video.Read(frame);
-        image->pyramid = BuildPyramid(image->radiograph, layout, camera);
-      } else {
-        image->pyramid.blank = true;
-      }
-      return std::shared_ptr<const FrameImage>(image);
-    }));
+    entry.cameras.emplace_back(
+        std::async(std::launch::async, [&video = *trial_.videos[camera], &layout = layout_, frame, camera] {
+          auto image = std::make_shared<FrameImage>();
+          if (video.Covers(frame)) {
+            image->radiograph = video.Read(frame);
+            image->pyramid = BuildPyramid(image->radiograph, layout, camera);
+          } else {
+            image->pyramid.blank = true;
+          }
+          return std::shared_ptr<const FrameImage>(image);
+        }));
   }
   return entry;
 }

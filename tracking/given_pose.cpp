@@ -4,12 +4,14 @@
 
 namespace bonetrack {
 
-Outcome JudgeGivenPose(Engine& engine, const CostSettings& cost, int frame, const Placed& given, FrameSettings settings, const std::stop_token& stop) {
+Outcome JudgeGivenPose(Engine& engine, const CostSettings& cost, int frame, const Placed& given,
+                       FrameSettings settings, const std::stop_token& stop) {
   settings.search_widely = false;
   const Lead lead = {given.bone, {given.lab_from_bone}};
   Outcome outcome = FitFrame(engine.scene(), frame, {&lead, 1}, settings, stop).front();
   Fit& fit = outcome.fit;
-  if (Disagree(engine.scene(), given.bone, outcome.pose, given.lab_from_bone)) Doubt(fit, "the default tracker finds a better fit nearby");
+  if (Disagree(engine.scene(), given.bone, outcome.pose, given.lab_from_bone))
+    Doubt(fit, "the default tracker finds a better fit nearby");
   outcome.pose = given.lab_from_bone;
   outcome.followed = true;
   fit.camera_costs = engine.Score(frame, given.bone, {&given.lab_from_bone, 1}, cost).front();
@@ -18,8 +20,8 @@ Outcome JudgeGivenPose(Engine& engine, const CostSettings& cost, int frame, cons
   return outcome;
 }
 
-Outcome SearchAndJudge(Engine& engine, const TrackRequest& request, const BoneTask& task, int frame, const Pose& start,
-                       const FrameSettings& settings, const std::stop_token& stop) {
+Outcome SearchAndJudge(Engine& engine, const TrackRequest& request, const BoneTask& task, int frame,
+                       const Pose& start, const FrameSettings& settings, const std::stop_token& stop) {
   std::vector<Placed> obstacles;
   if (request.contact) {
     obstacles = settings.obstacles;

@@ -13,7 +13,8 @@ constexpr double kSamePlace = 0.3;  // bones that share more than this are not a
 Mat6 Unpacked(const std::array<float, 21>& triangle) {
   Mat6 matrix;
   for (int row = 0, i = 0; row < 6; ++row) {
-    for (int column = 0; column <= row; ++column, ++i) matrix(row, column) = matrix(column, row) = triangle[i];
+    for (int column = 0; column <= row; ++column, ++i)
+      matrix(row, column) = matrix(column, row) = triangle[i];
   }
   return matrix;
 }
@@ -23,25 +24,31 @@ bool Meet(const Window& a, const Window& b) {
 }
 
 // The bone goes on past a cut end, so the DRR has an edge there that the radiograph lacks.
-void AddCutEndMasks(const BoneShape& shape, const Pose& lab_from_bone, const Camera& camera, std::vector<Ellipse>& masks) {
+void AddCutEndMasks(const BoneShape& shape, const Pose& lab_from_bone, const Camera& camera,
+                    std::vector<Ellipse>& masks) {
   static const double kA = Tune("CUTA", 4), kB = Tune("CUTB", 9);
   const Pose camera_from_bone = camera.camera_from_lab * lab_from_bone;
   for (const CutEnd& end : shape.cut_ends) {
     const Vec3 centre = camera.intrinsics * (camera_from_bone * end.centre);
     const Vec2 pixel = centre.hnormalized();
     const Eigen::Matrix<double, 2, 3> project =
-        (camera.intrinsics.topRows<2>() - pixel * camera.intrinsics.row(2)) * camera_from_bone.linear() / centre.z();
+        (camera.intrinsics.topRows<2>() - pixel * camera.intrinsics.row(2)) * camera_from_bone.linear() /
+        centre.z();
     // A disc's radius is twice its points' deviation. Its shadow is blurred by a voxel and a few pixels.
     const Mat3 extent = kA * end.spread + shape.voxel * shape.voxel * Mat3::Identity();
-    const Eigen::Matrix2f form = (project * extent * project.transpose() + kB * Eigen::Matrix2d::Identity()).inverse().cast<float>();
-    masks.push_back({static_cast<float>(pixel.x()), static_cast<float>(pixel.y()), form(0, 0), form(0, 1), form(1, 1)});
+    const Eigen::Matrix2f form =
+        (project * extent * project.transpose() + kB * Eigen::Matrix2d::Identity()).inverse().cast<float>();
+    masks.push_back(
+        {static_cast<float>(pixel.x()), static_cast<float>(pixel.y()), form(0, 0), form(0, 1), form(1, 1)});
   }
 }
 
 // Fills the scene's batch with probes, runs it, and adds the totals to their matches.
 class Matcher {
  public:
-  Matcher(Scene& scene, std::span<const Placed> neighbours) : scene_(scene), neighbours_(neighbours) { scene.batch().Clear(); }
+  Matcher(Scene& scene, std::span<const Placed> neighbours) : scene_(scene), neighbours_(neighbours) {
+    scene.batch().Clear();
+  }
 
   void Add(const Probe& probe, Match& match) {
     const std::vector<int> chosen = probe.alone ? std::vector<int>() : ChooseNeighbours(probe);
@@ -51,7 +58,8 @@ class Matcher {
       const Camera& grid = scene_.layout().images[camera][probe.level].camera;
       const Eigen::AlignedBox2d shadow = model.volume.Shadow(grid, probe.lab_from_bone);
       // A view is composed in place, so a probe that is alone cannot share one.
-      const int view = probe.alone ? Render(probe, probe.level, camera, shadow) : ViewOf(probe, probe.level, camera, shadow);
+      const int view = probe.alone ? Render(probe, probe.level, camera, shadow)
+                                   : ViewOf(probe, probe.level, camera, shadow);
       if (view < 0) continue;
       // Derivatives come about the volume's centre, where its depth moment is taken.
       const Vec3 centre = probe.lab_from_bone * model.volume.centre();
@@ -80,7 +88,8 @@ class Matcher {
   };
 
   bool Coincide(const Placed& a, const Placed& b) const {
-    return a.bone == b.bone || scene_.OverlapOf(a.bone, a.lab_from_bone, b.bone, b.lab_from_bone).share > kSamePlace;
+    return a.bone == b.bone ||
+           scene_.OverlapOf(a.bone, a.lab_from_bone, b.bone, b.lab_from_bone).share > kSamePlace;
   }
 
   // Matter that two volumes hold is counted once.
@@ -88,7 +97,9 @@ class Matcher {
     if (doubled_.size() != neighbours_.size()) {
       for (const Placed& a : neighbours_) {
         doubled_.push_back(std::ranges::any_of(neighbours_, [&](const Placed& b) {
-          return std::pair(scene_.Shape(b.bone).size, b.bone) > std::pair(scene_.Shape(a.bone).size, a.bone) && Coincide(a, b);
+          return std::pair(scene_.Shape(b.bone).size, b.bone) >
+                     std::pair(scene_.Shape(a.bone).size, a.bone) &&
+                 Coincide(a, b);
         }));
       }
     }
@@ -101,7 +112,8 @@ class Matcher {
 
   int Render(const Placed& placed, int level, int camera, const Eigen::AlignedBox2d& shadow) {
     const LevelVolume& model = scene_.AtLevel(placed.bone, level);
-    return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][level], placed.lab_from_bone, shadow);
+    return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][level],
+                                  placed.lab_from_bone, shadow);
   }
 
   // A bone that is both a probe and a neighbour is rendered once.
@@ -127,7 +139,8 @@ class Matcher {
       const Placed& other = neighbours_[index];
       const Bone& bone = scene_.trial().bones[other.bone];
       if (!bone.implant && !AddUp(bone, scene_.trial().bones[probe.bone])) continue;
-      const Eigen::AlignedBox2d shadow = scene_.AtLevel(other.bone, probe.level).volume.Shadow(grid, other.lab_from_bone);
+      const Eigen::AlignedBox2d shadow =
+          scene_.AtLevel(other.bone, probe.level).volume.Shadow(grid, other.lab_from_bone);
       if (!Meet(window, WindowRound(shadow, grid, 1))) continue;
       const int view = ViewOf(other, probe.level, job.camera, shadow);
       if (view < 0) continue;
@@ -140,16 +153,21 @@ class Matcher {
   void Collect(const Job& job, const GradientTotals& totals, bool slopes) const {
     if (!(totals.weight > 1e-6F && totals.all > 0 && std::isfinite(totals.match))) return;
     CameraMatch& camera = job.match->cameras[job.camera];
-    camera = {1 - totals.match / totals.weight, std::pow(std::max(0.0, 1.0 * totals.gain), 2) / (1e-30 + 1.0 * totals.gain_weight * totals.gain_square), job.on_detector * totals.seen / totals.all};
+    camera = {1 - totals.match / totals.weight,
+              std::pow(std::max(0.0, 1.0 * totals.gain), 2) /
+                  (1e-30 + 1.0 * totals.gain_weight * totals.gain_square),
+              job.on_detector * totals.seen / totals.all};
     if (!slopes) return;
     camera.strain = totals.agree > 0 ? totals.strain / totals.agree : 1;
     const Mat3 rotation = scene_.trial().cameras[job.camera].camera_from_lab.linear();
     const Vec3 arm = job.centre - job.probe->lab_from_bone * scene_.Shape(job.probe->bone).centroid;
     Mat6 from_lab = Mat6::Zero();
     from_lab.topLeftCorner<3, 3>() = from_lab.bottomRightCorner<3, 3>() = rotation;
-    for (int axis = 0; axis < 3; ++axis) from_lab.block<3, 1>(0, 3 + axis) = rotation * Vec3::Unit(axis).cross(arm);
+    for (int axis = 0; axis < 3; ++axis)
+      from_lab.block<3, 1>(0, 3 + axis) = rotation * Vec3::Unit(axis).cross(arm);
     const double scale = job.probe->by_likelihood ? 1 : camera.seen / totals.weight;
-    job.match->slope += scale * from_lab.transpose() * Eigen::Matrix<float, 6, 1>(totals.slope.data()).cast<double>();
+    job.match->slope +=
+        scale * from_lab.transpose() * Eigen::Matrix<float, 6, 1>(totals.slope.data()).cast<double>();
     job.match->hessian += scale * from_lab.transpose() * Unpacked(totals.hessian) * from_lab;
     job.match->scatter += scale * scale * from_lab.transpose() * Unpacked(totals.scatter) * from_lab;
   }
@@ -202,7 +220,8 @@ void WarmUp(Scene& scene, int bone) {
   scene.device()->Upload(blank, std::vector<uint16_t>(image.offset + image.words()));
   for (const bool slopes : {false, true}) {
     scene.batch().Clear();
-    const int view = scene.batch().AddView(model.volume, model.rays, image, pose, model.volume.Shadow(image.camera, pose));
+    const int view =
+        scene.batch().AddView(model.volume, model.rays, image, pose, model.volume.Shadow(image.camera, pose));
     if (view >= 0) scene.batch().Score(view, image.camera, pose * model.volume.centre(), {}, {}, false);
     scene.batch().Run(blank, slopes);
   }

@@ -18,16 +18,17 @@ struct Placed {
 
 struct Probe : Placed {
   int level = 0;
-  // Weighs patches by how well they match instead of by their contrast: more accurate, but only close to the fit.
+  // Weighs patches by how well they match instead of by their contrast: more accurate, but only close to the
+  // fit.
   bool by_likelihood = false;
   bool alone = false;  // leaves the neighbours out
 };
 
 struct CameraMatch {
-  double cost = 1;   // 1 - correlation, over the part that is seen
+  double cost = 1;  // 1 - correlation, over the part that is seen
   // 1 where the radiograph shows all of the DRR's edges equally strongly, whatever noise it adds to them.
   double evenness = 0;
-  double seen = 0;   // the share of the bone that lies on pixels with data
+  double seen = 0;  // the share of the bone that lies on pixels with data
   // With slopes: the mean pixels by which patches would slide on their own. Noise and clutter raise the cost;
   // a wrong shape raises this too.
   double strain = 0;
@@ -44,8 +45,8 @@ struct Match {
   Mat6 scatter = Mat6::Zero();  // of the patches' slopes
 };
 
-// The patch gradient correlation of each probe, with the shadows of the other bones among `neighbours` added to its
-// own. Probes of one bone and level should be adjacent.
+// The patch gradient correlation of each probe, with the shadows of the other bones among `neighbours` added
+// to its own. Probes of one bone and level should be adjacent.
 std::vector<Match> MatchGradients(Scene& scene, int frame, std::span<const Probe> probes,
                                   std::span<const Placed> neighbours, bool slopes);
 

@@ -22,14 +22,19 @@ Comparison CompareGradients(Scene& scene, int frame, const Placed& placed, int c
   const PatchImage& image = scene.layout().images.at(camera)[level];
   const Camera& grid = image.camera;
   const LevelVolume& model = scene.AtLevel(placed.bone, level);
-  const FloatImage drr = RenderWhole(scene.batch().drrs(), model.volume, model.rays, grid, placed.lab_from_bone);
+  const FloatImage drr =
+      RenderWhole(scene.batch().drrs(), model.volume, model.rays, grid, placed.lab_from_bone);
   const auto frame_image = scene.frames().Get(frame, camera);
   const std::vector<uint16_t>& words = frame_image->pyramid.words;
-  const auto word = [&](int x, int y) { return static_cast<float>(words[image.Index(x, y) - scene.layout().images[camera][0].offset]); };
+  const auto word = [&](int x, int y) {
+    return static_cast<float>(words[image.Index(x, y) - scene.layout().images[camera][0].offset]);
+  };
   Comparison result = {grid, FloatImage(grid.width, grid.height), FloatImage(grid.width, grid.height)};
   for (int y = kRim; y + kRim < grid.height && !words.empty(); ++y) {
     for (int x = kRim; x + kRim < grid.width; ++x) {
-      if (drr(x - kRim, y) == 0 && drr(x + kRim, y) == 0 && drr(x, y - kRim) == 0 && drr(x, y + kRim) == 0 && drr(x, y) == 0) continue;
+      if (drr(x - kRim, y) == 0 && drr(x + kRim, y) == 0 && drr(x, y - kRim) == 0 && drr(x, y + kRim) == 0 &&
+          drr(x, y) == 0)
+        continue;
       if (word(x - 1, y) * word(x + 1, y) * word(x, y - 1) * word(x, y + 1) == 0) continue;
       result.drr(x, y) = std::hypot(drr(x + 1, y) - drr(x - 1, y), drr(x, y + 1) - drr(x, y - 1));
       result.radiograph(x, y) = std::hypot(word(x + 1, y) - word(x - 1, y), word(x, y + 1) - word(x, y - 1));

@@ -16,14 +16,17 @@ constexpr double kRightDegrees = 2;
 
 // 1 mm for a wrist in a clinical CT.
 double RightLength(Scene& scene, int bone) {
-  return std::max({2 * scene.Shape(bone).voxel, 2 * scene.layout().finest_pixel, scene.Shape(bone).size / 40});
+  return std::max(
+      {2 * scene.Shape(bone).voxel, 2 * scene.layout().finest_pixel, scene.Shape(bone).size / 40});
 }
 
 double WorstDeviation(const Mat3& covariance) {
-  return std::sqrt(std::max(0.0, Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(covariance).eigenvalues().maxCoeff()));
+  return std::sqrt(std::max(
+      0.0, Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(covariance).eigenvalues().maxCoeff()));
 }
 
-// The patches' slopes cancel at the fit. How widely they scatter, over the curvature, is how far the fit could move.
+// The patches' slopes cancel at the fit. How widely they scatter, over the curvature, is how far the fit
+// could move.
 void AddUncertainty(const Match& match, Fit& fit) {
   const Eigen::LDLT<Mat6> curvature(match.hessian);
   if (!(curvature.vectorD().minCoeff() > 0)) return;
@@ -47,17 +50,19 @@ std::optional<double> SeenCost(const Match& match) {
 }
 
 bool Precise(Scene& scene, const Fit& fit, double deviations) {
-  return fit.uncertainty_length && deviations * *fit.uncertainty_length < RightLength(scene, fit.bone) && deviations * *fit.uncertainty_degrees < kRightDegrees;
+  return fit.uncertainty_length && deviations * *fit.uncertainty_length < RightLength(scene, fit.bone) &&
+         deviations * *fit.uncertainty_degrees < kRightDegrees;
 }
 
 double BestCost(const Match& match) {
   double best = 1;
-  for (const CameraMatch& camera : match.cameras) best = std::min(best, camera.seen >= kLeastSeen ? camera.cost : 1);
+  for (const CameraMatch& camera : match.cameras)
+    best = std::min(best, camera.seen >= kLeastSeen ? camera.cost : 1);
   return best;
 }
 
-// Other bones may clutter a view, so each has only to be fair; but one has to be clear. Metal is not even, since
-// its edges fade where they cross dark tissue.
+// Other bones may clutter a view, so each has only to be fair; but one has to be clear. Metal is not even,
+// since its edges fade where they cross dark tissue.
 void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
   constexpr double kFairCost = 0.55;
   constexpr double kFairImplantCost = 0.45;
@@ -70,8 +75,11 @@ void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
     const CameraMatch& middle = evidence.among.cameras[camera];
     const CameraMatch& fine = evidence.fitted.match.cameras[camera];
     if (middle.seen < kLeastSeen) continue;
-    const bool alike = implant ? middle.cost < kFairImplantCost : std::min(middle.cost, fine.cost) < kFairCost && fine.evenness > kFairEvenness;
-    if (!alike || middle.strain > kFairStrain) Doubt(outcome.fit, fmt::format("poor match in camera {}", camera + 1));
+    const bool alike = implant
+                           ? middle.cost < kFairImplantCost
+                           : std::min(middle.cost, fine.cost) < kFairCost && fine.evenness > kFairEvenness;
+    if (!alike || middle.strain > kFairStrain)
+      Doubt(outcome.fit, fmt::format("poor match in camera {}", camera + 1));
     clear = clear || fine.evenness > kClearEvenness;
     all_clear = all_clear && (implant || fine.evenness > kClearEvenness);
   }
@@ -96,13 +104,25 @@ void Doubt(Fit& fit, const std::string& why) {
 
 Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   const Hypothesis& fitted = evidence.fitted;
-  Outcome outcome = {.fit = {.frame = frame, .bone = fitted.bone}, .pose = Orthonormalised(fitted.lab_from_bone), .rank = evidence.among.rank};
+  Outcome outcome = {.fit = {.frame = frame, .bone = fitted.bone},
+                     .pose = Orthonormalised(fitted.lab_from_bone),
+                     .rank = evidence.among.rank};
   Fit& fit = outcome.fit;
-  for (const CameraMatch& camera : evidence.alone.cameras) fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
+  for (const CameraMatch& camera : evidence.alone.cameras)
+    fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
   if (Tune("JUDGE", 0)) {
-    Fit u; AddUncertainty(fitted.match, u);
-    std::string s; for (size_t c = 0; c < evidence.among.cameras.size(); ++c) { auto& m = evidence.among.cameras[c]; s += fmt::format(" | c {:.2f} f {:.2f} ev {:.2f} {:.2f} st {:.2f} {:.2f}", m.cost, fitted.match.cameras[c].cost, m.evenness, fitted.match.cameras[c].evenness, m.strain, fitted.match.cameras[c].strain); }
-    fmt::print(stderr, "J f{} b{}{} | u {:.3f} {:.2f} set {} riv {:.2f}\n", frame, fitted.bone, s, u.uncertainty_length.value_or(9), u.uncertainty_degrees.value_or(9), fitted.settled, evidence.rival_lead.value_or(9));
+    Fit u;
+    AddUncertainty(fitted.match, u);
+    std::string s;
+    for (size_t c = 0; c < evidence.among.cameras.size(); ++c) {
+      auto& m = evidence.among.cameras[c];
+      s += fmt::format(" | c {:.2f} f {:.2f} ev {:.2f} {:.2f} st {:.2f} {:.2f}", m.cost,
+                       fitted.match.cameras[c].cost, m.evenness, fitted.match.cameras[c].evenness, m.strain,
+                       fitted.match.cameras[c].strain);
+    }
+    fmt::print(stderr, "J f{} b{}{} | u {:.3f} {:.2f} set {} riv {:.2f}\n", frame, fitted.bone, s,
+               u.uncertainty_length.value_or(9), u.uncertainty_degrees.value_or(9), fitted.settled,
+               evidence.rival_lead.value_or(9));
   }
   const std::optional<double> cost = SeenCost(evidence.among);
   if (!cost || !Plausible(evidence.among)) {
@@ -114,9 +134,10 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   fit.lab_from_bone = outcome.pose;
   AddUncertainty(fitted.match, fit);
   JudgeLikeness(evidence, scene.trial().bones[fit.bone].implant, outcome);
-  // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same bone.
-  // What remains in view must then fix it well.
-  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, Tune("SIG", 5)) && BestCost(evidence.among) < Tune("BC", 0.4)) {
+  // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same
+  // bone. What remains in view must then fix it well.
+  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, Tune("SIG", 5)) &&
+      BestCost(evidence.among) < Tune("BC", 0.4)) {
     fit.status = FitStatus::kOk;
     fit.note.clear();
   }

@@ -12,7 +12,7 @@ struct Evidence {
   Hypothesis fitted;                 // with its last match at the fine stage
   Match alone;                       // the costs that are reported
   Match among;                       // with the other bones' shadows added
-  bool continued = false;  // it lies where a sure fit in the frame before predicted it
+  bool continued = false;            // it lies where a sure fit in the frame before predicted it
   std::optional<double> rival_lead;  // by how much the best other minimum ranks worse
 };
 
@@ -23,10 +23,10 @@ struct Outcome {
   Pose pose = Pose::Identity();  // where the search ended, whatever the status
   double rank = 1;               // of `among`
   double coarse_rank = 1;
-  bool recognised = false;  // the radiographs show this bone here, though perhaps not precisely
+  bool recognised = false;              // the radiographs show this bone here, though perhaps not precisely
   Likeness likeness = Likeness::kPoor;  // in the worst camera
-  bool rivalled = false;    // another pose fits about as well
-  bool followed = true;     // this is where the lead's first start led
+  bool rivalled = false;                // another pose fits about as well
+  bool followed = true;                 // this is where the lead's first start led
 };
 
 // Gives a pose its status, costs and uncertainty. docs/method.md explains the tests.

@@ -8,7 +8,12 @@
 namespace bonetrack {
 
 Ledger::Ledger(Engine& engine, const TrackRequest& request, const FitListener& on_fit, TrackSummary& summary)
-    : engine_(engine), request_(request), on_fit_(on_fit), summary_(summary), frames_(FramesOf(request)), unusable_(frames_.size()) {
+    : engine_(engine),
+      request_(request),
+      on_fit_(on_fit),
+      summary_(summary),
+      frames_(FramesOf(request)),
+      unusable_(frames_.size()) {
   for (const BoneTask& task : request.bones) {
     entries_.emplace_back(frames_.size());
     locked_.emplace_back(task.starts.size());
@@ -77,7 +82,8 @@ FrameSettings Ledger::SettingsAt(int step, std::span<const int> except) const {
     (entry->recognised ? settings.neighbours : settings.obstacles).push_back({entry->fit.bone, entry->pose});
   }
   for (const auto& [bone, poses] : request_.obstacles) {
-    if (const std::optional<Pose>& pose = poses.at(frames_[step])) settings.obstacles.push_back({bone, *pose});
+    if (const std::optional<Pose>& pose = poses.at(frames_[step]))
+      settings.obstacles.push_back({bone, *pose});
   }
   return settings;
 }
@@ -85,7 +91,9 @@ FrameSettings Ledger::SettingsAt(int step, std::span<const int> except) const {
 Pose Ledger::Extrapolate(int task, int step, int direction) const {
   const Entry& last = *Posed(task, step - direction);
   const Entry* before = Posed(task, step - 2 * direction);
-  return before == nullptr ? last.pose : Interpolate(before->pose, last.pose, 2, engine_.scene().Shape(last.fit.bone).centroid);
+  return before == nullptr
+             ? last.pose
+             : Interpolate(before->pose, last.pose, 2, engine_.scene().Shape(last.fit.bone).centroid);
 }
 
 void Ledger::MeasureGaps(int step) {
@@ -97,7 +105,8 @@ void Ledger::MeasureGaps(int step) {
     Entry entry = *Posed(task, step);
     Fit& fit = entry.fit;
     fit.closest_distance = ClosestGap(engine_.scene(), {fit.bone, entry.pose}, all.obstacles);
-    if (fit.closest_distance.value_or(0) < -engine_.scene().Shape(fit.bone).voxel) Doubt(fit, "penetrates another bone");
+    if (fit.closest_distance.value_or(0) < -engine_.scene().Shape(fit.bone).voxel)
+      Doubt(fit, "penetrates another bone");
     Record(task, step, entry);
   }
 }

@@ -8,11 +8,12 @@
 
 namespace bonetrack {
 
-// A tracking run's results so far. A task is an index into the request's bones, and a step one into its frames.
+// A tracking run's results so far. A task is an index into the request's bones, and a step one into its
+// frames.
 class Ledger {
  public:
   struct Entry : Outcome {
-    bool located = false;    // found by a search of the whole field
+    bool located = false;     // found by a search of the whole field
     std::string chain_doubt;  // about the find that this result was followed from
   };
 
@@ -29,8 +30,8 @@ class Ledger {
   bool Locked(int task, int step) const;
   void Record(int task, int step, Entry entry);
 
-  // Starts reading the frames that follow. Where a step's frame is unreadable or blank, records its bones as lost
-  // and returns false.
+  // Starts reading the frames that follow. Where a step's frame is unreadable or blank, records its bones as
+  // lost and returns false.
   bool Load(int step, int direction);
   // With the bones that are placed in this step, but for the tasks in `except`.
   FrameSettings SettingsAt(int step, std::span<const int> except) const;

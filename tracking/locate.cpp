@@ -19,7 +19,8 @@ std::vector<Pose> Hints(const Trial& trial, const LocateRequest& request) {
   const Bone& own = trial.bones[request.bone];
   for (const auto& [index, pose] : request.other_bones) {
     const Bone& other = trial.bones[index];
-    if (own.ct_from_bone && other.ct_from_bone) hints.push_back(pose * other.ct_from_bone->inverse() * *own.ct_from_bone);
+    if (own.ct_from_bone && other.ct_from_bone)
+      hints.push_back(pose * other.ct_from_bone->inverse() * *own.ct_from_bone);
     if (own.volume.voxel_size == other.volume.voxel_size) hints.push_back(pose);
   }
   return hints;
@@ -31,17 +32,20 @@ std::vector<Pose> LookAlikes(const BoneShape& shape, const Pose& pose) {
   const Vec3 axis = shape.axes.col(2);
   std::vector<Pose> poses;
   for (int roll = 0; roll < kRolls; ++roll) {
-    const Pose rolled = pose * MotionAbout(shape.centroid, Radians(360.0 * roll / kRolls) * axis, Vec3::Zero());
+    const Pose rolled =
+        pose * MotionAbout(shape.centroid, Radians(360.0 * roll / kRolls) * axis, Vec3::Zero());
     if (roll > 0) poses.push_back(rolled);
     poses.push_back(rolled * MotionAbout(shape.centroid, Radians(180) * shape.axes.col(0), Vec3::Zero()));
   }
-  for (const double slide : {-0.4, -0.2, 0.2, 0.4}) poses.push_back(pose * Eigen::Translation3d(slide * shape.size * axis));
+  for (const double slide : {-0.4, -0.2, 0.2, 0.4})
+    poses.push_back(pose * Eigen::Translation3d(slide * shape.size * axis));
   return poses;
 }
 
 class Locator {
  public:
-  Locator(Scene& scene, const LocateRequest& request, const std::stop_token& stop) : scene_(scene), request_(request), stop_(stop) {
+  Locator(Scene& scene, const LocateRequest& request, const std::stop_token& stop)
+      : scene_(scene), request_(request), stop_(stop) {
     for (const auto& [bone, pose] : request.other_bones) {
       if (bone != request.bone) placed_.push_back({bone, pose});
     }
@@ -49,26 +53,40 @@ class Locator {
 
   std::vector<Hypothesis> Search() {
     const Stopwatch w;
-    const std::vector<Pose> rough = Survey(scene_, request_.frame, request_.bone, request_.clicks, Tune("LCOUNT", 1000), stop_);
+    const std::vector<Pose> rough =
+        Survey(scene_, request_.frame, request_.bone, request_.clicks, Tune("LCOUNT", 1000), stop_);
     const double t0 = w.Seconds();
     std::vector<Hypothesis> found = Narrow(rough, {{4, 400}, {5, 120}, {12, 40}});
     const std::vector<Pose> hints = Hints(scene_.trial(), request_);
     std::vector<Pose> more = hints;
     for (size_t i = 0; i < found.size() && i < 6; ++i) {
-      for (const Pose& pose : LookAlikes(scene_.Shape(request_.bone), found[i].lab_from_bone)) more.push_back(pose);
+      for (const Pose& pose : LookAlikes(scene_.Shape(request_.bone), found[i].lab_from_bone))
+        more.push_back(pose);
     }
     for (Hypothesis& hypothesis : Narrow(more, {{6, 50}, {12, 16}})) found.push_back(std::move(hypothesis));
     Keep(found, 40, Stage::kCoarse);
     for (const Pose& hint : hints) found.push_back({{request_.bone, hint}});
-    Descend(scene_, request_.frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .neighbours = placed_}, stop_);
+    Descend(scene_, request_.frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .neighbours = placed_},
+            stop_);
     Keep(found, 16, Stage::kMiddle);
     // Look-alikes share a bone's outline, but not its fine detail.
-    Descend(scene_, request_.frame, found, {.stage = Stage::kFine, .most_steps = 10, .neighbours = placed_}, stop_);
+    Descend(scene_, request_.frame, found, {.stage = Stage::kFine, .most_steps = 10, .neighbours = placed_},
+            stop_);
     Keep(found, 8, Stage::kMiddle);
     if (Tune("JUDGE", 0) && !found.empty()) {
-      std::string s; for (auto& h : found) s += fmt::format(" {:.3f}({} {:.2f} {:.2f})", h.match.rank, h.votes, h.match.cameras[0].evenness, h.match.cameras.back().evenness);
-      size_t near = 0; for (size_t i = 0; i < rough.size(); ++i) if (scene_.Shape(request_.bone).Distance(rough[i], found[0].lab_from_bone) < scene_.Shape(request_.bone).size / 5) { near = i + 1; break; }
-      fmt::print(stderr, "L f{} b{} survey {:.2f}s all {:.2f}s listed {} |{}\n", request_.frame, request_.bone, t0, w.Seconds(), near, s);
+      std::string s;
+      for (auto& h : found)
+        s += fmt::format(" {:.3f}({} {:.2f} {:.2f})", h.match.rank, h.votes, h.match.cameras[0].evenness,
+                         h.match.cameras.back().evenness);
+      size_t near = 0;
+      for (size_t i = 0; i < rough.size(); ++i)
+        if (scene_.Shape(request_.bone).Distance(rough[i], found[0].lab_from_bone) <
+            scene_.Shape(request_.bone).size / 5) {
+          near = i + 1;
+          break;
+        }
+      fmt::print(stderr, "L f{} b{} survey {:.2f}s all {:.2f}s listed {} |{}\n", request_.frame,
+                 request_.bone, t0, w.Seconds(), near, s);
     }
     return found;
   }
@@ -91,7 +109,8 @@ class Locator {
 
   void Keep(std::vector<Hypothesis>& crowd, size_t count, Stage stage) {
     std::erase_if(crowd, [&](const Hypothesis& hypothesis) { return MissesClick(hypothesis); });
-    const auto inside = std::ranges::stable_partition(crowd, [&](const Hypothesis& hypothesis) { return !Occupied(hypothesis); });
+    const auto inside = std::ranges::stable_partition(
+        crowd, [&](const Hypothesis& hypothesis) { return !Occupied(hypothesis); });
     std::vector<Hypothesis> intruders(inside.begin(), inside.end());
     crowd.erase(inside.begin(), inside.end());
     KeepBest(scene_, crowd, count, stage, stage == Stage::kCoarse ? 1 : 3);
@@ -113,7 +132,9 @@ class Locator {
       if (!request_.clicks[index]) continue;
       const Camera& camera = scene_.trial().cameras[index];
       const double reach = 0.3 * shape.size / camera.PixelFootprint(own.lab_from_bone * shape.centroid);
-      const auto near = [&](const Vec3& point) { return (camera.Project(own.lab_from_bone * point) - *request_.clicks[index]).norm() < reach; };
+      const auto near = [&](const Vec3& point) {
+        return (camera.Project(own.lab_from_bone * point) - *request_.clicks[index]).norm() < reach;
+      };
       if (std::ranges::none_of(shape.points, near)) return true;
     }
     return false;
@@ -132,12 +153,14 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   trial.CheckFrame(request.frame);
   if (std::ssize(request.clicks) > trial.camera_count()) throw Error("There are more clicks than cameras.");
   for (const std::optional<Vec2>& click : request.clicks) {
-    if (click && !(click->array().abs() < 1e6).all()) throw Error("A click must be a pixel of the radiograph.");
+    if (click && !(click->array().abs() < 1e6).all())
+      throw Error("A click must be a pixel of the radiograph.");
   }
   const std::vector<Hypothesis> found = Locator(engine.scene(), request, stop).Search();
   Located located = {.note = "not found in the radiographs"};
   if (stop.stop_requested()) return located;
-  for (const Hypothesis& hypothesis : found) located.candidates.push_back({Orthonormalised(hypothesis.lab_from_bone), hypothesis.match.rank});
+  for (const Hypothesis& hypothesis : found)
+    located.candidates.push_back({Orthonormalised(hypothesis.lab_from_bone), hypothesis.match.rank});
   if (found.empty()) return located;
   FrameSettings settings = {.search_widely = false};
   for (const auto& [bone, pose] : request.other_bones) settings.neighbours.push_back({bone, pose});
@@ -147,9 +170,13 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   const bool stands_out = found[0].match.rank < 0.8 * found[std::min<size_t>(3, found.size() - 1)].match.rank;
   if (!best.fit.lab_from_bone || (!best.recognised && !stands_out)) return located;
   located.candidates.front().lab_from_bone = best.pose;
-  const bool rivalled = found.size() > 1 && found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank);
+  const bool rivalled =
+      found.size() > 1 &&
+      found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank);
   located.status = rivalled || !best.recognised ? FitStatus::kDoubtful : FitStatus::kOk;
-  located.note = !best.recognised ? "found without a start, but the match is poor" : rivalled ? "found without a start, but another pose fits about as well" : "";
+  located.note = !best.recognised ? "found without a start, but the match is poor"
+                 : rivalled       ? "found without a start, but another pose fits about as well"
+                                  : "";
   return located;
 }
 

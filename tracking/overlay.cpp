@@ -9,13 +9,15 @@ namespace bonetrack {
 
 std::pair<float, float> DisplayRange(const Radiograph& image) {
   std::vector<uint16_t> sample = {0};
-  for (size_t i = 0; i < image.pixels.size(); i += image.pixels.size() / 5003 + 1) sample.push_back(image.pixels[i]);
+  for (size_t i = 0; i < image.pixels.size(); i += image.pixels.size() / 5003 + 1)
+    sample.push_back(image.pixels[i]);
   std::ranges::sort(sample);
   const float black = sample[sample.size() / 200];
   return {black, std::max<float>(sample[sample.size() * 199 / 200], black + 1)};
 }
 
-RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses, int max_side) {
+RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses,
+                     int max_side) {
   const Camera& full = engine.trial().cameras.at(camera);
   const int bin = (std::max(full.width, full.height) + max_side - 1) / max_side;
   const Camera view = full.Binned(bin);
@@ -26,8 +28,11 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
   for (int y = 0; y < view.height && !radiograph.pixels.empty(); ++y) {
     for (int x = 0; x < view.width; ++x) {
       float mean = 0;
-      for (int i = 0; i < bin * bin; ++i) mean += static_cast<float>(radiograph(x * bin + i % bin, y * bin + i / bin)) / static_cast<float>(bin * bin);
-      picture(x, y).fill(static_cast<uint8_t>(255 * std::clamp((mean - black) / (white - black), 0.0F, 1.0F)));
+      for (int i = 0; i < bin * bin; ++i)
+        mean += static_cast<float>(radiograph(x * bin + i % bin, y * bin + i / bin)) /
+                static_cast<float>(bin * bin);
+      picture(x, y).fill(
+          static_cast<uint8_t>(255 * std::clamp((mean - black) / (white - black), 0.0F, 1.0F)));
     }
   }
   for (const auto& [bone, pose] : bone_poses) {
@@ -35,14 +40,17 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
     const float edge = engine.OutlineLevel(bone);
     for (int y = 1; y + 1 < view.height; ++y) {
       for (int x = 1; x + 1 < view.width; ++x) {
-        if (drr(x, y) > edge && std::min({drr(x - 1, y), drr(x + 1, y), drr(x, y - 1), drr(x, y + 1)}) <= edge) picture(x, y) = BoneColour(bone);
+        if (drr(x, y) > edge &&
+            std::min({drr(x - 1, y), drr(x + 1, y), drr(x, y - 1), drr(x, y + 1)}) <= edge)
+          picture(x, y) = BoneColour(bone);
       }
     }
   }
   return picture;
 }
 
-FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_poses, const DrrSettings& settings) {
+FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_poses,
+                   const DrrSettings& settings) {
   const Camera& view = engine.trial().cameras.at(camera);
   FloatImage sum(view.width, view.height);
   for (const auto& [bone, pose] : bone_poses) {
@@ -54,7 +62,9 @@ FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_p
 
 OverlayDrawer ReportOverlays(Engine& engine) {
   constexpr int kSide = 640;
-  return [&engine](int frame, int camera, const std::map<int, Pose>& poses) { return DrawOverlay(engine, frame, camera, poses, kSide); };
+  return [&engine](int frame, int camera, const std::map<int, Pose>& poses) {
+    return DrawOverlay(engine, frame, camera, poses, kSide);
+  };
 }
 
 }  // namespace bonetrack

@@ -20,7 +20,8 @@ Plane BinPixels(const Pixel* pixels, int width, int height, int bin) {
   for (int y = 0; y < binned.rows(); ++y) {
     sums.setZero();
     for (int i = 0; i < bin; ++i) {
-      sums += Eigen::ArrayX<Pixel>::Map(pixels + static_cast<size_t>(y * bin + i) * width, width).template cast<float>();
+      sums += Eigen::ArrayX<Pixel>::Map(pixels + static_cast<size_t>(y * bin + i) * width, width)
+                  .template cast<float>();
     }
     float* to = &binned(y, 0);
     for (int x = 0; x < binned.cols(); ++x) {
@@ -36,8 +37,8 @@ Plane BinPlane(const Plane& plane, int bin) {
   return BinPixels(plane.data(), static_cast<int>(plane.cols()), static_cast<int>(plane.rows()), bin);
 }
 
-// Dark cells that reach the image's edge along both their row and their column. The field is convex, so a dark
-// implant that touches its rim is not taken for the outside.
+// Dark cells that reach the image's edge along both their row and their column. The field is convex, so a
+// dark implant that touches its rim is not taken for the outside.
 Flags OutsideField(const Flags& dark) {
   const auto from_ends = [](const Flags& flags) {
     Flags reached = Flags::Zero(flags.rows(), flags.cols());
@@ -67,7 +68,8 @@ Flags Grown(Flags flags, int steps) {
 void MarkMissing(Plane& attenuation, const Plane& brightness, float brightest) {
   constexpr int kCellsAcross = 200;
   constexpr int kRimCells = 3;
-  const int cell = std::max(1, static_cast<int>(std::min(brightness.rows(), brightness.cols())) / kCellsAcross);
+  const int cell =
+      std::max(1, static_cast<int>(std::min(brightness.rows(), brightness.cols())) / kCellsAcross);
   const Plane cells = BinPlane(brightness, cell);
   const Flags missing = Grown(OutsideField(cells < 0.06F * brightest), kRimCells);
   for (Eigen::Index y = 0; y < attenuation.rows(); ++y) {
@@ -86,11 +88,14 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words, 
   Eigen::ArrayXf line(width + 2);
   Eigen::ArrayXf blurred(width);
   for (int y = 0; y < plane.rows(); ++y) {
-    line.segment(1, width) = kSide * (plane.row(std::max(y - 1, 0)) + plane.row(std::min<Eigen::Index>(y + 1, plane.rows() - 1))) +
-                             (1 - 2 * kSide) * plane.row(y);
+    line.segment(1, width) =
+        kSide * (plane.row(std::max(y - 1, 0)) + plane.row(std::min<Eigen::Index>(y + 1, plane.rows() - 1))) +
+        (1 - 2 * kSide) * plane.row(y);
     line[0] = line[1];
     line[width + 1] = line[width];
-    blurred = (kSide * (line.head(width) + line.tail(width)) + (1 - 2 * kSide) * line.segment(1, width)) * kWordsPerUnit + 1.5F;
+    blurred = (kSide * (line.head(width) + line.tail(width)) + (1 - 2 * kSide) * line.segment(1, width)) *
+                  kWordsPerUnit +
+              1.5F;
     uint16_t* to = words + image.Index(0, y) - first_offset;
     for (Eigen::Index x = 0; x < width; ++x) to[x] = static_cast<uint16_t>(blurred[x] >= 1 ? blurred[x] : 0);
   }
@@ -122,14 +127,16 @@ PyramidLayout::PyramidLayout(const Trial& trial) {
   for (const Bone& bone : trial.bones) {
     const Volume& volume = bone.volume;
     voxel = std::min(voxel, std::cbrt(volume.voxel_size.prod()));
-    length = std::max(length, Vec3(volume.columns, volume.rows, volume.pages).cwiseProduct(volume.voxel_size).maxCoeff());
+    length = std::max(
+        length, Vec3(volume.columns, volume.rows, volume.pages).cwiseProduct(volume.voxel_size).maxCoeff());
   }
   const Vec3 centre = CommonCentre(trial.cameras);
   int levels = 1;
   for (const Camera& camera : trial.cameras) {
     const int side = std::min(camera.width, camera.height);
     // Where the calibration does not say where the bones are, take the field to be a few bones wide.
-    const double footprint = camera.Depth(centre) > length ? camera.PixelFootprint(centre) : 3 * length / side;
+    const double footprint =
+        camera.Depth(centre) > length ? camera.PixelFootprint(centre) : 3 * length / side;
     int bin = 1;
     while (2 * bin * footprint < 1.05 * voxel && side / (2 * bin) >= kLeastFinestSide) bin *= 2;
     bins.push_back(bin);
@@ -151,11 +158,13 @@ int PyramidLayout::NearestLevel(double pixel) const {
 Pyramid BuildPyramid(const Radiograph& image, const PyramidLayout& layout, int camera) {
   const std::vector<PatchImage>& levels = layout.images[camera];
   const int first_offset = levels.front().offset;
-  Pyramid pyramid = {.words = std::vector<uint16_t>(levels.back().offset + levels.back().words() - first_offset)};
+  Pyramid pyramid = {.words =
+                         std::vector<uint16_t>(levels.back().offset + levels.back().words() - first_offset)};
   const Plane brightness = BinPixels(image.pixels.data(), image.width, image.height, layout.bins[camera]);
   // From blocks, so that a hot pixel does not set the scale.
   const float brightest = std::max(BinPlane(brightness, 8).maxCoeff(), 1.0F);
-  Plane attenuation = std::log(1.5F + kBrightnessFloor) - ((brightness / brightest).min(1.5F) + kBrightnessFloor).log();
+  Plane attenuation =
+      std::log(1.5F + kBrightnessFloor) - ((brightness / brightest).min(1.5F) + kBrightnessFloor).log();
   attenuation = attenuation.max(0.0F).min(65000 / kWordsPerUnit);
   MarkMissing(attenuation, brightness, brightest);
   for (const PatchImage& level : levels) {

@@ -8,7 +8,8 @@
 
 namespace bonetrack {
 
-// The grids on which the gradient cost works. Level 0 is the finest, and each next one has pixels twice as wide.
+// The grids on which the gradient cost works. Level 0 is the finest, and each next one has pixels twice as
+// wide.
 struct PyramidLayout {
   explicit PyramidLayout(const Trial& trial);
 
@@ -22,8 +23,8 @@ struct PyramidLayout {
   int words = 0;                                // of a frame
 };
 
-// One camera's levels: attenuation (minus the log of brightness), lightly blurred, from 1 to 65535. It is 0 where
-// there is no data: outside the X-ray field, near its rim, and where the detector is saturated.
+// One camera's levels: attenuation (minus the log of brightness), lightly blurred, from 1 to 65535. It is 0
+// where there is no data: outside the X-ray field, near its rim, and where the detector is saturated.
 struct Pyramid {
   std::vector<uint16_t> words;  // from the offset of the camera's level 0
   bool blank = false;           // it shows nothing but noise

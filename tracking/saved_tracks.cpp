@@ -6,17 +6,20 @@
 
 namespace bonetrack {
 
-SavedTracks ReadSavedTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, std::vector<std::string>& warnings) {
+SavedTracks ReadSavedTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial,
+                            const TrackingFormat& format, std::vector<std::string>& warnings) {
   const std::filesystem::path own = DefaultTrackingFolder(*trial);
   const std::filesystem::path& source = folder.empty() ? own : folder;
   SavedTracks tracks = {ReadTrialPoses(source, *trial, format, &warnings)};
   std::error_code ignored;
-  if (std::filesystem::equivalent(source, own, ignored)) tracks.fits = TracksOf(*trial, LoadWork(trial).document).fits;
+  if (std::filesystem::equivalent(source, own, ignored))
+    tracks.fits = TracksOf(*trial, LoadWork(trial).document).fits;
   if (tracks.fits.empty() && std::filesystem::exists(ReportPath(source, *trial), ignored)) {
     tracks.fits = ReadReport(ReportPath(source, *trial), *trial);
     SortFits(tracks.fits);
     for (Fit& fit : tracks.fits) fit.lab_from_bone = tracks.poses[fit.bone][fit.frame];
-    if (std::filesystem::exists(RunRecordPath(source, trial->name))) tracks.run = ReadRunRecord(RunRecordPath(source, trial->name));
+    if (std::filesystem::exists(RunRecordPath(source, trial->name)))
+      tracks.run = ReadRunRecord(RunRecordPath(source, trial->name));
   }
   return tracks;
 }

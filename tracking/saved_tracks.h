@@ -16,9 +16,10 @@ struct SavedTracks {
   std::optional<RunRecord> run;
 };
 
-// The results of `track` in a folder; the trial's saved work if `folder` is empty or its Tracking folder; or the
-// bones of one file.
-SavedTracks ReadSavedTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial, const TrackingFormat& format, std::vector<std::string>& warnings);
+// The results of `track` in a folder; the trial's saved work if `folder` is empty or its Tracking folder; or
+// the bones of one file.
+SavedTracks ReadSavedTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial,
+                            const TrackingFormat& format, std::vector<std::string>& warnings);
 
 // The active set's.
 SavedTracks TracksOf(const Trial& trial, const Document& document);

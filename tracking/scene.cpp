@@ -19,13 +19,16 @@ Scene::Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
 void Scene::Prepare(std::span<const int> bones) {
   ParallelFor(trial_->bone_count(), [&](int bone) { Shape(bone); });
   ParallelFor(static_cast<int>(bones.size()), [&](int i) {
-    for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine}) AtLevel(bones[i], Level(bones[i], stage));
+    for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine})
+      AtLevel(bones[i], Level(bones[i], stage));
   });
 }
 
 const BoneShape& Scene::Shape(int bone) {
   std::optional<BoneShape>& shape = bones_.at(bone).shape;
-  if (!shape && Tune("JUDGE", 0)) fprintf(stderr, "S b%d cuts %zu size %g\n", bone, BoneShape(trial_->bones[bone]).cut_ends.size(), BoneShape(trial_->bones[bone]).size);
+  if (!shape && Tune("JUDGE", 0))
+    fprintf(stderr, "S b%d cuts %zu size %g\n", bone, BoneShape(trial_->bones[bone]).cut_ends.size(),
+            BoneShape(trial_->bones[bone]).size);
   return shape ? *shape : shape.emplace(trial_->bones[bone]);
 }
 
@@ -40,7 +43,8 @@ Overlap Scene::OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_f
 
 Pose Scene::InFrontOfCamera(int bone) {
   const Camera& camera = trial_->cameras.front();
-  const double depth = std::max(camera.Depth(CommonCentre(trial_->cameras)), 2 * Shape(bone).box.diagonal().norm());
+  const double depth =
+      std::max(camera.Depth(CommonCentre(trial_->cameras)), 2 * Shape(bone).box.diagonal().norm());
   const Vec3 place = camera.Source() + depth * camera.RayDirection(Vec2(camera.width, camera.height) / 2);
   return Pose(Eigen::Translation3d(place - Shape(bone).centroid));
 }
@@ -50,7 +54,8 @@ int Scene::Level(int bone, Stage stage) {
   const int coarse = layout_.NearestLevel(shape.size / 20);
   if (stage == Stage::kCoarse) return coarse;
   const int middle = std::clamp(layout_.NearestLevel(1.3 * shape.voxel), coarse - 2, coarse);
-  return stage == Stage::kMiddle ? middle : std::clamp(layout_.NearestLevel(0.6 * shape.voxel), middle - 1, middle);
+  return stage == Stage::kMiddle ? middle
+                                 : std::clamp(layout_.NearestLevel(0.6 * shape.voxel), middle - 1, middle);
 }
 
 const LevelVolume& Scene::AtLevel(int bone, int level) {
@@ -58,11 +63,16 @@ const LevelVolume& Scene::AtLevel(int bone, int level) {
   if (const auto found = levels.find(level); found != levels.end()) return found->second;
   const BoneShape& shape = Shape(bone);
   const Volume& volume = trial_->bones[bone].volume;
-  DeviceVolume on_device(*device_, Coarsened(MakeDensity(volume, Tune("TIS", 1) * shape.tissue), layout_.Pixel(level)));
-  // The gain brings line integrals to some tens, in any unit. Bones of one sample type share it, so that theirs add.
-  const auto like = std::ranges::find_if(trial_->bones, [&](const Bone& other) { return AddUp(other, trial_->bones[bone]); });
-  const double typical = like == trial_->bones.end() ? 1 : Shape(static_cast<int>(like - trial_->bones.begin())).typical;
-  RaySettings rays = {.step = Tune("STEP", 1) * on_device.voxel(), .gain = volume.full_scale / typical / layout_.finest_pixel};
+  DeviceVolume on_device(*device_,
+                         Coarsened(MakeDensity(volume, Tune("TIS", 1) * shape.tissue), layout_.Pixel(level)));
+  // The gain brings line integrals to some tens, in any unit. Bones of one sample type share it, so that
+  // theirs add.
+  const auto like = std::ranges::find_if(
+      trial_->bones, [&](const Bone& other) { return AddUp(other, trial_->bones[bone]); });
+  const double typical =
+      like == trial_->bones.end() ? 1 : Shape(static_cast<int>(like - trial_->bones.begin())).typical;
+  RaySettings rays = {.step = Tune("STEP", 1) * on_device.voxel(),
+                      .gain = volume.full_scale / typical / layout_.finest_pixel};
   if (trial_->bones[bone].implant) {
     rays.gain = 1;
     rays.saturation = 1 / (Tune("SAT", 0.02) * shape.box.sizes().maxCoeff());
@@ -82,7 +92,8 @@ const Memory& Scene::Pyramids(int frame) {
   for (int camera = 0; camera < trial_->camera_count(); ++camera) {
     const auto image = frames_.Get(frame, camera);
     shows_[camera] = !image->pyramid.blank;
-    device_->Write(pyramids_, std::as_bytes(std::span(image->pyramid.words)), sizeof(uint16_t) * layout_.images[camera][0].offset);
+    device_->Write(pyramids_, std::as_bytes(std::span(image->pyramid.words)),
+                   sizeof(uint16_t) * layout_.images[camera][0].offset);
   }
   loaded_frame_ = frame;
   return pyramids_;

@@ -21,7 +21,9 @@ struct LevelVolume {
 };
 
 // Whether two bones' DRRs are on one scale.
-inline bool AddUp(const Bone& a, const Bone& b) { return !a.implant && !b.implant && a.volume.full_scale == b.volume.full_scale; }
+inline bool AddUp(const Bone& a, const Bone& b) {
+  return !a.implant && !b.implant && a.volume.full_scale == b.volume.full_scale;
+}
 
 // What the costs share: a trial's bones and frames in the forms that they need, made on first use.
 class Scene {

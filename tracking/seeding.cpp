@@ -16,9 +16,11 @@ std::vector<int> StepsToSearch(Engine& engine, Ledger& ledger) {
   for (const int eighths : {0, 4, 8, 2, 6, 1, 3, 5, 7}) {
     int step = (ledger.step_count() - 1) * eighths / 8;
     while (step < ledger.step_count() && !ledger.Load(step, 0)) ++step;
-    if (step == ledger.step_count() || std::ranges::count(usable, step, &std::pair<int, int>::second) > 0) continue;
+    if (step == ledger.step_count() || std::ranges::count(usable, step, &std::pair<int, int>::second) > 0)
+      continue;
     int blank = 0;
-    for (int camera = 0; camera < engine.trial().camera_count(); ++camera) blank += engine.scene().Shows(camera) ? 0 : 1;
+    for (int camera = 0; camera < engine.trial().camera_count(); ++camera)
+      blank += engine.scene().Shows(camera) ? 0 : 1;
     usable.emplace_back(blank, step);
     if (std::ranges::count(usable, 0, &std::pair<int, int>::first) == 3) break;
   }
@@ -30,12 +32,14 @@ std::vector<int> StepsToSearch(Engine& engine, Ledger& ledger) {
 
 }  // namespace
 
-std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger, const std::stop_token& stop) {
+std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger,
+                                           const std::stop_token& stop) {
   std::vector<std::optional<Seed>> seeds(request.bones.size());
   if (!request.locate || std::ranges::all_of(request.bones, HasStart)) return seeds;
   std::vector<int> order(request.bones.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](int task) { return engine.scene().Shape(request.bones[task].bone).size; });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](int task) { return engine.scene().Shape(request.bones[task].bone).size; });
   for (const int step : StepsToSearch(engine, ledger)) {
     const int frame = ledger.frames()[step];
     std::map<int, Pose> placed;

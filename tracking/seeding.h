@@ -12,6 +12,7 @@ struct Seed {
 };
 
 // Locates each bone that has no start at all, large ones first, in up to three frames. One entry per task.
-std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger, const std::stop_token& stop);
+std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger,
+                                           const std::stop_token& stop);
 
 }  // namespace bonetrack

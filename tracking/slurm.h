@@ -11,7 +11,8 @@ struct SlurmRequest {
   std::vector<std::string> sbatch_options;  // for the array's tasks
 };
 
-// Writes a job array with a task for each file, and a last job that sums them up. Returns the script that submits both.
+// Writes a job array with a task for each file, and a last job that sums them up. Returns the script that
+// submits both.
 std::filesystem::path WriteSlurmJob(const SlurmRequest& request);
 
 }  // namespace bonetrack

@@ -12,7 +12,8 @@ namespace bonetrack {
 std::vector<int> FramesOf(const TrackRequest& request) {
   std::vector<int> frames;
   for (int64_t offset = 0; offset <= request.last_frame - request.first_frame; offset += request.frame_step) {
-    frames.push_back(static_cast<int>(request.reverse ? request.last_frame - offset : request.first_frame + offset));
+    frames.push_back(
+        static_cast<int>(request.reverse ? request.last_frame - offset : request.first_frame + offset));
   }
   return frames;
 }
@@ -23,13 +24,16 @@ void Validate(const TrackRequest& request, const Trial& trial) {
   };
   trial.CheckFrame(request.first_frame);
   trial.CheckFrame(request.last_frame);
-  require(request.first_frame <= request.last_frame, "The first frame is after the last. To track backwards, keep their order and ask for reverse.");
+  require(request.first_frame <= request.last_frame,
+          "The first frame is after the last. To track backwards, keep their order and ask for reverse.");
   require(request.frame_step >= 1, "The frame step must be at least 1.");
   require(request.repeats >= 1 && request.repeats <= 1000, "The number of repeats must be from 1 to 1000.");
   const SwarmSettings& swarm = request.swarm;
-  require(swarm.min_offset <= swarm.max_offset && std::abs(swarm.min_offset) < 1e6 && std::abs(swarm.max_offset) < 1e6,
+  require(swarm.min_offset <= swarm.max_offset && std::abs(swarm.min_offset) < 1e6 &&
+              std::abs(swarm.max_offset) < 1e6,
           "The swarm's limits must be numbers below a million, the lower one first.");
-  require(swarm.max_epochs >= 0 && swarm.max_stall >= 1, "The swarm needs at least 0 epochs and a stall limit of at least 1.");
+  require(swarm.max_epochs >= 0 && swarm.max_stall >= 1,
+          "The swarm needs at least 0 epochs and a stall limit of at least 1.");
   require(!request.bones.empty(), "There is no bone to track.");
   std::set<int> seen;
   for (const BoneTask& task : request.bones) {
@@ -40,7 +44,8 @@ void Validate(const TrackRequest& request, const Trial& trial) {
   }
 }
 
-TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop, const FitListener& on_fit) {
+TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop,
+                   const FitListener& on_fit) {
   Validate(request, engine.trial());
   TrackSummary summary;
   Ledger ledger(engine, request, on_fit, summary);
@@ -53,7 +58,8 @@ TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_
     const uint64_t samples_before = engine.RaySamples();
     const double waiting_before = scene.frames().waiting_seconds();
     const Stopwatch stopwatch;
-    (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, request, ledger, stop);
+    (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, request, ledger,
+                                                                                stop);
     summary.seconds = stopwatch.Seconds();
     summary.waiting_seconds = scene.frames().waiting_seconds() - waiting_before;
     summary.ray_samples = engine.RaySamples() - samples_before;

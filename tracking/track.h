@@ -52,8 +52,8 @@ struct TrackRequest {
   int repeats = 1;  // of a classic search, in each frame
   // Without this, the default tracker keeps to the fit nearest each start, however poor.
   bool search_widely = true;
-  bool locate = true;  // search the whole field for a bone that has no start, or is lost
-  bool contact = false;  // keep bones from passing through each other
+  bool locate = true;                   // search the whole field for a bone that has no start, or is lost
+  bool contact = false;                 // keep bones from passing through each other
   std::map<int, PoseSeries> obstacles;  // for that: the poses of bones that are not being tracked
   uint64_t seed = 0;
 };
@@ -64,7 +64,7 @@ struct TrackProgress {
 };
 
 struct TrackSummary {
-  std::vector<Fit> fits;  // by frame, then bone; after a cancel, only the finished ones
+  std::vector<Fit> fits;                       // by frame, then bone; after a cancel, only the finished ones
   std::vector<std::string> unreadable_frames;  // a message each; their fits are lost
   std::optional<std::string> failure;          // the device failed; `fits` holds what was finished before
   bool cancelled = false;

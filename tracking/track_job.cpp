@@ -21,14 +21,17 @@ namespace {
 
 using FitTable = std::map<std::pair<int, int>, Fit>;  // by frame and bone
 
-TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>& shared_trial, std::vector<std::string>& warnings) {
+TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>& shared_trial,
+                         std::vector<std::string>& warnings) {
   const Trial& trial = *shared_trial;
   const LoadedTrial saved = LoadWork(shared_trial);
   const bool own_starts = job.start_folder.empty() && job.start_format == TrackingFormat();
-  const std::filesystem::path folder = job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder;
+  const std::filesystem::path folder =
+      job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder;
   if (own_starts && !saved.unusable_tracks.empty()) throw Error(saved.unusable_tracks.front());
   if (!job.start_folder.empty() && !std::filesystem::is_directory(folder)) {
-    throw FileError(folder, fmt::format("is not a folder; give the one that holds {}", TrackingPath({}, trial, 0).string()));
+    throw FileError(folder, fmt::format("is not a folder; give the one that holds {}",
+                                        TrackingPath({}, trial, 0).string()));
   }
   warnings = own_starts ? saved.warnings : trial.warnings;
 
@@ -36,13 +39,15 @@ TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>
   request.first_frame = job.first_frame;
   request.last_frame = job.last_frame.value_or(trial.frame_count - 1);
   request.cost = ChooseCost(job.settings.cost.kind, job.filters, saved);
-  if (job.settings.cost.background_threshold) request.cost.background_threshold = job.settings.cost.background_threshold;
+  if (job.settings.cost.background_threshold)
+    request.cost.background_threshold = job.settings.cost.background_threshold;
   for (const std::string& name : job.bones) trial.BoneIndex(name);
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
     const bool wanted = job.bones.empty() || std::ranges::count(job.bones, trial.bones[bone].name) > 0;
     if (!wanted && !request.contact) continue;
     BoneTask task = TaskOf(trial, saved.document, bone);
-    if (!own_starts) task = {bone, ReadBonePoses(folder, trial, bone, job.start_format, &warnings), task.pivot};
+    if (!own_starts)
+      task = {bone, ReadBonePoses(folder, trial, bone, job.start_format, &warnings), task.pivot};
     if (wanted) {
       request.bones.push_back(std::move(task));
     } else {
@@ -57,11 +62,14 @@ TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>
 class Results {
  public:
   Results(const TrackJob& job, const Trial& trial, const TrackRequest& request)
-      : folder_(job.out_folder), trial_(trial), record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
+      : folder_(job.out_folder),
+        trial_(trial),
+        record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
     if (!job.filters.empty()) record_.settings["filters"] = job.filters.filename().string();
     for (const BoneTask& task : request.bones) bones_.push_back(task.bone);
     const std::filesystem::path record_path = RunRecordPath(folder_, trial.name);
-    const bool ours = std::filesystem::exists(record_path) && std::filesystem::exists(ReportPath(folder_, trial));
+    const bool ours =
+        std::filesystem::exists(record_path) && std::filesystem::exists(ReportPath(folder_, trial));
     if (ours && job.resume) {
       RunRecord earlier = ReadRunRecord(record_path);
       finished_ = earlier.finished && earlier.settings == record_.settings;
@@ -69,7 +77,8 @@ class Results {
     }
     if (ours) Read(job.resume);
     std::error_code ignored;
-    const bool holds_starts = std::filesystem::equivalent(folder_, job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder, ignored);
+    const bool holds_starts = std::filesystem::equivalent(
+        folder_, job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder, ignored);
     for (const int bone : bones_) {
       const std::filesystem::path path = TrackingPath(folder_, trial, bone);
       if (std::filesystem::exists(path) && (!ours || (holds_starts && !job.resume))) foreign_.push_back(path);
@@ -135,7 +144,8 @@ class Results {
   std::vector<std::filesystem::path> foreign_;
 };
 
-// Locks the frames that have a result, and narrows the range to those that have none. Returns false if all have.
+// Locks the frames that have a result, and narrows the range to those that have none. Returns false if all
+// have.
 bool SkipFinished(TrackRequest& request, const FitTable& fits, int& finished) {
   std::vector<int> open;
   for (const int frame : FramesOf(request)) {
@@ -165,7 +175,10 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
   TrackRequest request = MakeRequest(job, result.trial, warnings);
   RequireWritableFolder(job.out_folder);
   const FileLock lock(job.out_folder / fmt::format(".{}.lock", trial.name));
-  if (lock.held_by_another()) throw FileError(job.out_folder, "another process is tracking this trial into this folder; wait for it, or choose another folder");
+  if (lock.held_by_another())
+    throw FileError(
+        job.out_folder,
+        "another process is tracking this trial into this folder; wait for it, or choose another folder");
   Results results(job, trial, request);
   const auto warn = [&](const std::string& message) {
     if (hooks.on_warning) hooks.on_warning(message);
@@ -179,7 +192,9 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
 
   Engine engine(hooks.open_device(), result.trial);
   result.device = results.record().device = Describe(*engine.device()).name;
-  for (const std::filesystem::path& path : results.foreign()) warn(fmt::format("{} is replaced; its content is kept as {}", path.string(), KeepCopy(path).filename().string()));
+  for (const std::filesystem::path& path : results.foreign())
+    warn(fmt::format("{} is replaced; its content is kept as {}", path.string(),
+                     KeepCopy(path).filename().string()));
   const FitTable earlier = results.fits();
   const Stopwatch clock;
   double next_write = 3;
@@ -194,7 +209,8 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
     }
   });
   results.record().tracking_seconds += result.summary.seconds;
-  results.record().finished = !result.summary.cancelled && !result.summary.failure && result.summary.unreadable_frames.empty();
+  results.record().finished =
+      !result.summary.cancelled && !result.summary.failure && result.summary.unreadable_frames.empty();
   result.files = results.Write();
   result.summary.fits = results.Own();
   return result;

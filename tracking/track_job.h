@@ -39,10 +39,10 @@ struct TrackJobResult {
   std::shared_ptr<const Trial> trial;
   // `fits` is all that was written, with the resumed ones; the rest describes this run alone.
   TrackSummary summary;
-  int bone_frames = 0;  // attempted in this run
+  int bone_frames = 0;   // attempted in this run
   bool skipped = false;  // an earlier run had finished it
   std::string device;
-  int resumed = 0;      // kept from an earlier run
+  int resumed = 0;  // kept from an earlier run
   std::vector<std::filesystem::path> files;
 };
 

@@ -18,10 +18,12 @@ Viewer::Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Tria
   for (const int bone : bones) shown.push_back({bone, engine_.scene().InFrontOfCamera(bone)});
   const std::vector<Filter> chain = {{SobelFilter()}, {ContrastFilter()}, {GaussianFilter()}};
   std::string problem;
-  Draw(0, 0, engine_.trial().cameras[0].Resized(32, 32), shown, {.outlines = false, .filters = {chain}}, problem);
+  Draw(0, 0, engine_.trial().cameras[0].Resized(32, 32), shown, {.outlines = false, .filters = {chain}},
+       problem);
 }
 
-const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones, PictureStyle style, std::string& problem) {
+const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones,
+                           PictureStyle style, std::string& problem) {
   Scene& scene = engine_.scene();
   Loaded& loaded = loaded_.at(camera);
   if (loaded.frame != frame) {
@@ -45,8 +47,10 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   style.white = loaded.range.second / 65535;
   std::vector<PictureLayer> layers;
   for (const ShownBone& shown : bones) {
-    const RaySettings rays = ClassicRays(scene.trial().bones[shown.bone], style.outlines ? DrrSettings() : style.filters.renderer);
-    layers.push_back({&scene.ClassicVolume(shown.bone), rays, shown.lab_from_bone, BoneColour(shown.bone), engine_.OutlineLevel(shown.bone), shown.dashed});
+    const RaySettings rays =
+        ClassicRays(scene.trial().bones[shown.bone], style.outlines ? DrrSettings() : style.filters.renderer);
+    layers.push_back({&scene.ClassicVolume(shown.bone), rays, shown.lab_from_bone, BoneColour(shown.bone),
+                      engine_.OutlineLevel(shown.bone), shown.dashed});
   }
   picture_.Draw(loaded.image, scene.trial().cameras[camera], view, layers, style);
   return picture_.pixels();
@@ -54,11 +58,13 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
 
 void Viewer::ReadAhead(int frame) {
   std::vector<int> frames;
-  for (int next = frame; next < std::min(frame + 4, engine_.trial().frame_count); ++next) frames.push_back(next);
+  for (int next = frame; next < std::min(frame + 4, engine_.trial().frame_count); ++next)
+    frames.push_back(next);
   engine_.scene().frames().Expect(frames);
 }
 
-const std::vector<double>& Viewer::CostAt(int frame, int bone, const Pose& pose, const CostSettings& settings) {
+const std::vector<double>& Viewer::CostAt(int frame, int bone, const Pose& pose,
+                                          const CostSettings& settings) {
   const std::tuple question(frame, bone, pose.matrix(), settings);
   if (scored_ != question) costs_ = engine_.Score(frame, bone, {&pose, 1}, settings).front();
   scored_ = question;

@@ -20,7 +20,8 @@ class Viewer {
   Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Trial> trial);
 
   // The pixels last until the next call. A frame that cannot be read is left out, and `problem` says why.
-  const Memory& Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones, PictureStyle style, std::string& problem);
+  const Memory& Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones,
+                     PictureStyle style, std::string& problem);
   // Per camera. Every pane asks, so the last answer is kept.
   const std::vector<double>& CostAt(int frame, int bone, const Pose& pose, const CostSettings& settings);
   // Starts reading the frames after this one.

@@ -13,7 +13,9 @@ namespace bonetrack {
 namespace {
 
 void CheckIndex(const char* what, int index, size_t count) {
-  if (index < 0 || static_cast<size_t>(index) >= count) throw Error(fmt::format("There is no {} {}; they are numbered 0 to {}.", what, index, static_cast<int>(count) - 1));
+  if (index < 0 || static_cast<size_t>(index) >= count)
+    throw Error(fmt::format("There is no {} {}; they are numbered 0 to {}.", what, index,
+                            static_cast<int>(count) - 1));
 }
 
 }  // namespace
@@ -97,7 +99,8 @@ void Workspace::SetVisible(int bone, bool visible) {
 }
 
 void Workspace::Commit(Document next, const std::string& label, Change change, Gesture gesture) {
-  if (gesture == Gesture::kNone || gesture != open_gesture_) undo_.push_back({label, std::move(document_), revision_});
+  if (gesture == Gesture::kNone || gesture != open_gesture_)
+    undo_.push_back({label, std::move(document_), revision_});
   if (undo_.size() > kUndoSteps) undo_.pop_front();
   redo_.clear();
   open_gesture_ = gesture;
@@ -116,7 +119,8 @@ void Workspace::Restore(std::deque<Step>& from, std::deque<Step>& to) {
   if (from.empty()) return;
   Step step = std::move(from.back());
   from.pop_back();
-  to.push_back({step.label, std::exchange(document_, std::move(step.document)), std::exchange(revision_, step.revision)});
+  to.push_back({step.label, std::exchange(document_, std::move(step.document)),
+                std::exchange(revision_, step.revision)});
   open_gesture_ = Gesture::kNone;
   DocumentChanged({Change::kSets, Change::kTracks, Change::kFilters, Change::kPivots});
 }

@@ -90,8 +90,9 @@ class Workspace {
   // kAllBones, `edit` is called for each bone.
   void EditCurve(int bone, const std::string& label, const std::function<void(KeyedTrack&)>& edit,
                  Gesture gesture = Gesture::kNone);
-  // Records a run's fits in the set that was `before` when it began, and keys those that have a pose. Where a fit
-  // has none, the key returns to what it was. Frames that the user has locked or changed since stay as they are.
+  // Records a run's fits in the set that was `before` when it began, and keys those that have a pose. Where a
+  // fit has none, the key returns to what it was. Frames that the user has locked or changed since stay as
+  // they are.
   void ApplyFits(const TrackingSet& before, std::span<const Fit> fits, Gesture gesture);
 
   const std::vector<TrackingSet>& sets() const { return document().sets; }

@@ -12,7 +12,8 @@ namespace bonetrack {
 namespace {
 
 Pose CheckedPose(const Pose& pose) {
-  if (!(pose.matrix().array().abs() < 1e9).all() || !pose.linear().isUnitary(1e-3) || pose.linear().determinant() < 0) {
+  if (!(pose.matrix().array().abs() < 1e9).all() || !pose.linear().isUnitary(1e-3) ||
+      pose.linear().determinant() < 0) {
     throw Error("A pose must be rigid, and its numbers finite and below a billion.");
   }
   return Orthonormalised(pose);
@@ -39,15 +40,18 @@ Pose Workspace::PoseAt(int bone, int frame) const {
 
 void Workspace::CheckUnlocked(int bone, int frame) const {
   CheckFrame(frame);
-  if (curve(bone).IsLocked(frame)) throw Error(fmt::format("Frame {} of {} is locked; unlock it first.", frame, trial().bones[bone].name));
+  if (curve(bone).IsLocked(frame))
+    throw Error(fmt::format("Frame {} of {} is locked; unlock it first.", frame, trial().bones[bone].name));
 }
 
 void Workspace::SetPose(int bone, int frame, const Pose& lab_from_bone, Gesture gesture) {
   CheckUnlocked(bone, frame);
-  EditCurve(bone, "Move bone", [&](KeyedTrack& track) { track.Set(frame, CheckedPose(lab_from_bone)); }, gesture);
+  EditCurve(
+      bone, "Move bone", [&](KeyedTrack& track) { track.Set(frame, CheckedPose(lab_from_bone)); }, gesture);
 }
 
-void Workspace::EditCurve(int bone, const std::string& label, const std::function<void(KeyedTrack&)>& edit, Gesture gesture) {
+void Workspace::EditCurve(int bone, const std::string& label, const std::function<void(KeyedTrack&)>& edit,
+                          Gesture gesture) {
   Document next = document();
   bool changed = false;
   for (const int each : BonesMeant(bone)) {
@@ -81,8 +85,11 @@ void Workspace::ApplyFits(const TrackingSet& before, std::span<const Fit> fits, 
     if (!track) set->bones[fit.bone] = track = std::make_shared<BoneTrack>(*set->bones.at(fit.bone));
     const Key* old = before.bones[fit.bone]->curve.Find(fit.frame);
     const Key* key = track->curve.Find(fit.frame);
-    const bool by_hand = key != nullptr && !track->fits.contains(fit.frame) && (old == nullptr || !(*old == *key));
-    if (by_hand || (key != nullptr && key->locked && !(fit.lab_from_bone && fit.lab_from_bone->isApprox(key->lab_from_bone)))) continue;
+    const bool by_hand =
+        key != nullptr && !track->fits.contains(fit.frame) && (old == nullptr || !(*old == *key));
+    if (by_hand || (key != nullptr && key->locked &&
+                    !(fit.lab_from_bone && fit.lab_from_bone->isApprox(key->lab_from_bone))))
+      continue;
     if (fit.lab_from_bone || old != nullptr) {
       track->curve.Set(fit.frame, fit.lab_from_bone ? *fit.lab_from_bone : old->lab_from_bone);
     } else {
@@ -149,12 +156,16 @@ void Workspace::SetFilters(int camera, const CameraFilters& filters, Gesture ges
 }
 
 void Workspace::SetBackgroundThreshold(std::optional<double> threshold, Gesture gesture) {
-  if (threshold && !std::isfinite(*threshold)) throw Error("The background threshold must be a number, usually from 0 to 1.");
+  if (threshold && !std::isfinite(*threshold))
+    throw Error("The background threshold must be a number, usually from 0 to 1.");
   Document next = document();
-  if (std::exchange(next.background_threshold, threshold) != threshold) Commit(std::move(next), "Change background", Change::kFilters, gesture);
+  if (std::exchange(next.background_threshold, threshold) != threshold)
+    Commit(std::move(next), "Change background", Change::kFilters, gesture);
 }
 
-CostSettings Workspace::Cost(CostKind kind) const { return {kind, document().filters, document().background_threshold}; }
+CostSettings Workspace::Cost(CostKind kind) const {
+  return {kind, document().filters, document().background_threshold};
+}
 
 const Pose& Workspace::pivot(int bone) const {
   CheckBone(bone);
@@ -178,7 +189,8 @@ TrackRequest Workspace::Request(std::vector<int> bones) const {
     request.bones.push_back(TaskOf(trial(), document_, bone));
   }
   for (int other = 0; other < bone_count(); ++other) {
-    if (std::ranges::count(bones, other) == 0) request.obstacles[other] = curve(other).Series(trial().frame_count);
+    if (std::ranges::count(bones, other) == 0)
+      request.obstacles[other] = curve(other).Series(trial().frame_count);
   }
   return request;
 }
@@ -188,26 +200,33 @@ LocateRequest Workspace::LocateRequestFor(int bone, int frame) const {
   LocateRequest request = {bone, frame};
   for (int other = 0; other < bone_count(); ++other) {
     const auto fit = fits(other).find(frame);
-    if (other != bone && fit != fits(other).end() && fit->second.status == FitStatus::kOk) request.other_bones[other] = PoseAt(other, frame);
+    if (other != bone && fit != fits(other).end() && fit->second.status == FitStatus::kOk)
+      request.other_bones[other] = PoseAt(other, frame);
   }
   return request;
 }
 
-std::vector<std::string> Workspace::ImportTracking(const std::filesystem::path& path, int bone, const TrackingFormat& format) {
+std::vector<std::string> Workspace::ImportTracking(const std::filesystem::path& path, int bone,
+                                                   const TrackingFormat& format) {
   const std::vector<int> bones = BonesMeant(bone);
   const TrackingTable table = ReadTracking(path, format);
   if (bones.size() > 1 && table.bones.size() == 1) {
-    throw FileError(path, fmt::format("holds one bone, but the trial has {}; say which bone it is for", bones.size()));
+    throw FileError(
+        path, fmt::format("holds one bone, but the trial has {}; say which bone it is for", bones.size()));
   }
   std::vector<std::string> warnings;
   auto next = bones.begin();
-  EditCurve(bone, "Import tracking", [&](KeyedTrack& track) { track.Assign(ColumnForBone(table, path, trial(), *next++, &warnings)); });
+  EditCurve(bone, "Import tracking", [&](KeyedTrack& track) {
+    track.Assign(ColumnForBone(table, path, trial(), *next++, &warnings));
+  });
   return warnings;
 }
 
-void Workspace::ExportTracking(const std::filesystem::path& path, int bone, const TrackingFormat& format, bool interpolate) const {
+void Workspace::ExportTracking(const std::filesystem::path& path, int bone, const TrackingFormat& format,
+                               bool interpolate) const {
   std::vector<PoseSeries> poses;
-  for (const int each : BonesMeant(bone)) poses.push_back(curve(each).Series(trial().frame_count, interpolate));
+  for (const int each : BonesMeant(bone))
+    poses.push_back(curve(each).Series(trial().frame_count, interpolate));
   RequireTrackingFileOrNone(path);
   WriteTracking(path, poses, format);
 }

@@ -15,7 +15,8 @@ namespace {
 size_t VersionOf(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
 // Only a file that was taken in whole gets a version, so that Save never replaces any other unasked.
-void LoadFile(LoadedTrial& loaded, const std::filesystem::path& path, const std::function<bool()>& load, std::vector<std::string>* errors = nullptr) {
+void LoadFile(LoadedTrial& loaded, const std::filesystem::path& path, const std::function<bool()>& load,
+              std::vector<std::string>* errors = nullptr) {
   if (!std::filesystem::exists(path)) return;
   try {
     const size_t version = VersionOf(ReadBinaryFile(path, kMaxTextBytes));
@@ -28,7 +29,9 @@ void LoadFile(LoadedTrial& loaded, const std::filesystem::path& path, const std:
 
 }  // namespace
 
-std::filesystem::path SessionPath(const Trial& trial) { return trial.path.parent_path() / (trial.name + ".bonetrack.json"); }
+std::filesystem::path SessionPath(const Trial& trial) {
+  return trial.path.parent_path() / (trial.name + ".bonetrack.json");
+}
 
 LoadedTrial LoadTrialAndWork(const std::filesystem::path& trial_path) {
   return LoadWork(std::make_shared<const Trial>(LoadTrial(std::filesystem::absolute(trial_path))));
@@ -41,12 +44,14 @@ LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {
   LoadFile(loaded, SessionPath(trial), [&] {
     std::vector<std::string> left_out;
     document = ParseSession(ReadTextFile(SessionPath(trial)), SessionPath(trial), trial, left_out);
-    for (const std::string& why : left_out) loaded.warnings.push_back(fmt::format("{}: not all was opened: {}", SessionPath(trial).string(), why));
+    for (const std::string& why : left_out)
+      loaded.warnings.push_back(fmt::format("{}: not all was opened: {}", SessionPath(trial).string(), why));
     return left_out.empty();
   });
   LoadFile(loaded, DefaultFiltersPath(trial), [&] {
     const CameraFilters filters = ReadDefaultFilters(trial);
-    if (FormatFilters(filters) != FormatFilters(document.filters.front())) document.filters.assign(trial.cameras.size(), filters);
+    if (FormatFilters(filters) != FormatFilters(document.filters.front()))
+      document.filters.assign(trial.cameras.size(), filters);
     return true;
   });
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
@@ -65,7 +70,8 @@ LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {
   return loaded;
 }
 
-std::vector<std::filesystem::path> SaveWork(const Trial& trial, const Document& document, FileVersions& versions, OnConflict on_conflict) {
+std::vector<std::filesystem::path> SaveWork(const Trial& trial, const Document& document,
+                                            FileVersions& versions, OnConflict on_conflict) {
   // The session file goes last: after a crash in between, the newer files before it win.
   std::vector<std::pair<std::filesystem::path, std::string>> files;
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
@@ -81,7 +87,9 @@ std::vector<std::filesystem::path> SaveWork(const Trial& trial, const Document& 
     const size_t version = VersionOf(ReadBinaryFile(path, kMaxTextBytes));
     if (version == VersionOf(text) || (versions.contains(path) && versions[path] == version)) continue;
     if (on_conflict == OnConflict::kRefuse) {
-      throw SaveConflict(fmt::format("{} holds work that is not open here: another program changed it, or it could not be read in full.", path.string()));
+      throw SaveConflict(fmt::format(
+          "{} holds work that is not open here: another program changed it, or it could not be read in full.",
+          path.string()));
     }
     copies.push_back(KeepCopy(path));
   }
@@ -93,7 +101,9 @@ std::vector<std::filesystem::path> SaveWork(const Trial& trial, const Document& 
 }
 
 void RequireTrackingFileOrNone(const std::filesystem::path& path) {
-  if (!std::filesystem::exists(path) || (std::filesystem::is_regular_file(path) && std::filesystem::is_empty(path))) return;
+  if (!std::filesystem::exists(path) ||
+      (std::filesystem::is_regular_file(path) && std::filesystem::is_empty(path)))
+    return;
   try {
     ReadTracking(path);
   } catch (const FileError&) {
@@ -113,7 +123,8 @@ BoneTask TaskOf(const Trial& trial, const Document& document, int bone) {
 CostSettings ChooseCost(CostKind kind, const std::filesystem::path& file, const LoadedTrial& saved) {
   CostSettings cost = {kind, saved.document.filters, saved.document.background_threshold};
   if (!file.empty()) std::ranges::fill(cost.filters, ReadFilters(file));
-  if (file.empty() && kind != CostKind::kGradient) ReadDefaultFilters(*saved.trial);  // here a damaged file is an error
+  if (file.empty() && kind != CostKind::kGradient)
+    ReadDefaultFilters(*saved.trial);  // here a damaged file is an error
   return cost;
 }
 

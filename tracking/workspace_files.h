@@ -19,7 +19,7 @@ using FileVersions = std::map<std::filesystem::path, size_t>;
 struct LoadedTrial {
   std::shared_ptr<const Trial> trial;
   Document document;
-  std::vector<std::string> warnings;  // the trial's own, and saved files that could not be used
+  std::vector<std::string> warnings;         // the trial's own, and saved files that could not be used
   std::vector<std::string> unusable_tracks;  // of those, the errors of tracking files
   FileVersions file_versions;
 };

@@ -5,7 +5,10 @@
 namespace bonetrack {
 
 Worker::Worker(Workspace& workspace, Post post, DeviceOptions options)
-    : workspace_(workspace), post_(std::move(post)), options_(std::move(options)), thread_([this](const std::stop_token& quit) { Loop(quit); }) {
+    : workspace_(workspace),
+      post_(std::move(post)),
+      options_(std::move(options)),
+      thread_([this](const std::stop_token& quit) { Loop(quit); }) {
   listener_ = workspace_.AddListener([this](Change change) {
     for (const std::shared_ptr<Job>& job : unfinished_) {
       if (change == Change::kTrial && job->trial) job->stop.request_stop();
@@ -23,7 +26,9 @@ void Worker::CancelAll() {
   for (const std::shared_ptr<Job>& job : unfinished_) job->stop.request_stop();
 }
 
-void Worker::SetActivityListener(std::function<void(const Activity&)> listener) { on_activity_ = std::move(listener); }
+void Worker::SetActivityListener(std::function<void(const Activity&)> listener) {
+  on_activity_ = std::move(listener);
+}
 
 void Worker::Announce(const std::optional<TrackProgress>& progress) const {
   if (on_activity_) on_activity_({busy(), progress});
@@ -118,7 +123,9 @@ void Worker::OpenDevice(std::optional<DeviceOptions> options, JobDone done) {
 std::stop_source Worker::Run(EngineWork work, JobDone done) {
   workspace_.trial();
   const std::shared_ptr<const Trial>& trial = workspace_.shared_trial();
-  return Submit({[this, trial, work = std::move(work)](const std::stop_token& stop) { work(EngineFor(trial), stop); }, std::move(done), trial});
+  return Submit(
+      {[this, trial, work = std::move(work)](const std::stop_token& stop) { work(EngineFor(trial), stop); },
+       std::move(done), trial});
 }
 
 std::stop_source Worker::RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done) {
@@ -145,7 +152,8 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
     TrackProgress progress;
   };
   const auto state = std::make_shared<State>(std::move(request), std::move(on_fit));
-  const auto apply = [this, state, trial = workspace_.shared_trial(), set = workspace_.sets()[workspace_.active_set()], gesture = workspace_.NewGesture()] {
+  const auto apply = [this, state, trial = workspace_.shared_trial(),
+                      set = workspace_.sets()[workspace_.active_set()], gesture = workspace_.NewGesture()] {
     std::unique_lock lock(state->mutex);
     const std::vector<Fit> fits = std::exchange(state->fresh, {});
     const TrackProgress progress = state->progress;
@@ -159,12 +167,13 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
   };
   return Run(
       [this, state, apply](Engine& engine, const std::stop_token& stop) {
-        state->summary = bonetrack::Track(engine, state->request, stop, [&](const Fit& fit, const TrackProgress& progress) {
-          const std::lock_guard lock(state->mutex);
-          if (state->fresh.empty()) PostIfAlive(apply);
-          state->fresh.push_back(fit);
-          state->progress = progress;
-        });
+        state->summary = bonetrack::Track(engine, state->request, stop,
+                                          [&](const Fit& fit, const TrackProgress& progress) {
+                                            const std::lock_guard lock(state->mutex);
+                                            if (state->fresh.empty()) PostIfAlive(apply);
+                                            state->fresh.push_back(fit);
+                                            state->progress = progress;
+                                          });
         if (state->summary.failure) throw DeviceError(*state->summary.failure);
       },
       [state, done = std::move(done)](const JobError& error) { done(state->summary, error); });

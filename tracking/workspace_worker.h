@@ -48,8 +48,8 @@ class Worker {
   std::stop_source OpenTrial(const std::filesystem::path& path, JobDone done);
 
   // Fits go into the set that is active now as they come, as one undo step; those finished before a cancel
-  // or a failure stay. `on_fit` is called after each is applied. Build the request from Workspace::Request and
-  // Workspace::Cost.
+  // or a failure stay. `on_fit` is called after each is applied. Build the request from Workspace::Request
+  // and Workspace::Cost.
   std::stop_source Track(TrackRequest request, FitListener on_fit, TrackDone done);
 
   // Opens the device ahead of its first use; with options, changes to that device.

@@ -15,16 +15,25 @@
 namespace bonetrack {
 namespace {
 
-TrackRequest RequestOfXml(const XmlJob& job, const BatchDescription& batch, const LoadedTrial& loaded, const std::vector<PoseSeries>& starts, std::vector<std::string>& warnings) {
+TrackRequest RequestOfXml(const XmlJob& job, const BatchDescription& batch, const LoadedTrial& loaded,
+                          const std::vector<PoseSeries>& starts, std::vector<std::string>& warnings) {
   const Trial& trial = *loaded.trial;
   const int end = batch.end_frame.value_or(trial.frame_count - 1);
-  TrackRequest request = {.first_frame = std::min(batch.start_frame, end), .last_frame = std::max(batch.start_frame, end), .reverse = batch.start_frame > end, .seed = job.seed};
+  TrackRequest request = {.first_frame = std::min(batch.start_frame, end),
+                          .last_frame = std::max(batch.start_frame, end),
+                          .reverse = batch.start_frame > end,
+                          .seed = job.seed};
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
     if (KeyedTrack(starts[bone]).empty()) continue;
     const auto pivot = batch.bone_from_pivot.find(bone);
-    request.bones.push_back({bone, starts[bone], pivot == batch.bone_from_pivot.end() ? std::nullopt : std::optional<Vec3>(pivot->second.translation())});
+    request.bones.push_back({bone, starts[bone],
+                             pivot == batch.bone_from_pivot.end()
+                                 ? std::nullopt
+                                 : std::optional<Vec3>(pivot->second.translation())});
   }
-  if (request.bones.empty()) throw FileError(batch.starts, "holds no starting pose; key one frame, or run `bonetrack track` to locate the bones");
+  if (request.bones.empty())
+    throw FileError(batch.starts,
+                    "holds no starting pose; key one frame, or run `bonetrack track` to locate the bones");
   if (!job.auto_method) {
     request.method = Method::kSwarm;
     request.guess = batch.guess == 0 ? Guess::kSpline : static_cast<Guess>(batch.guess);
@@ -35,7 +44,8 @@ TrackRequest RequestOfXml(const XmlJob& job, const BatchDescription& batch, cons
       if (std::filesystem::exists(filters)) {
         request.cost.filters[camera] = ReadFilters(filters);
       } else {
-        warnings.push_back(fmt::format("{} does not exist, so camera {} uses the trial's own filters", filters.string(), camera + 1));
+        warnings.push_back(fmt::format("{} does not exist, so camera {} uses the trial's own filters",
+                                       filters.string(), camera + 1));
       }
     }
   }
@@ -57,16 +67,21 @@ TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const st
   const TrackingTable table = ReadTracking(batch.starts, batch.format);
   std::vector<PoseSeries> poses(trial.bones.size(), PoseSeries(trial.frame_count));
   const int columns = table.bones.size() == 1 ? 1 : trial.bone_count();
-  for (int bone = 0; bone < columns; ++bone) poses[bone] = ColumnForBone(table, batch.starts, trial, bone, &warnings);
-  if (columns < trial.bone_count()) warnings.push_back(fmt::format("{} holds one bone, which is taken to be {}", batch.starts.string(), trial.bones[0].name));
+  for (int bone = 0; bone < columns; ++bone)
+    poses[bone] = ColumnForBone(table, batch.starts, trial, bone, &warnings);
+  if (columns < trial.bone_count())
+    warnings.push_back(fmt::format("{} holds one bone, which is taken to be {}", batch.starts.string(),
+                                   trial.bones[0].name));
   const TrackRequest request = RequestOfXml(job, batch, loaded, poses, warnings);
   if (hooks.on_warning) std::ranges::for_each(warnings, hooks.on_warning);
 
   const std::filesystem::path folder = std::filesystem::absolute(batch.starts).parent_path();
   const std::string stem = batch.starts.stem().string() + "_tracked";
-  TrackJobResult result = {.trial = loaded.trial, .files = {folder / (stem + ".tra"), folder / (stem + "_report.csv")}};
+  TrackJobResult result = {.trial = loaded.trial,
+                           .files = {folder / (stem + ".tra"), folder / (stem + "_report.csv")}};
   RunRecord record = {.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)};
-  if (job.resume && std::filesystem::exists(result.files[0]) && std::filesystem::exists(result.files[1]) && std::filesystem::exists(RunRecordPath(folder, stem))) {
+  if (job.resume && std::filesystem::exists(result.files[0]) && std::filesystem::exists(result.files[1]) &&
+      std::filesystem::exists(RunRecordPath(folder, stem))) {
     const RunRecord earlier = ReadRunRecord(RunRecordPath(folder, stem));
     result.skipped = earlier.finished && earlier.settings == record.settings;
     if (result.skipped) result.summary.fits = ReadReport(result.files[1], trial);
@@ -88,12 +103,19 @@ TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const st
   return result;
 }
 
-void WriteXmlJob(const std::filesystem::path& path, const Workspace& workspace, int first_frame, int last_frame) {
-  BatchDescription batch = {.trial = workspace.trial().path, .starts = path.parent_path() / (path.stem().string() + "_starts.tra"), .start_frame = first_frame, .end_frame = last_frame, .guess = static_cast<int>(Guess::kPrevious)};
+void WriteXmlJob(const std::filesystem::path& path, const Workspace& workspace, int first_frame,
+                 int last_frame) {
+  BatchDescription batch = {.trial = workspace.trial().path,
+                            .starts = path.parent_path() / (path.stem().string() + "_starts.tra"),
+                            .start_frame = first_frame,
+                            .end_frame = last_frame,
+                            .guess = static_cast<int>(Guess::kPrevious)};
   workspace.ExportTracking(batch.starts, kAllBones);
-  for (int bone = 0; bone < workspace.bone_count(); ++bone) batch.bone_from_pivot[bone] = workspace.pivot(bone);
+  for (int bone = 0; bone < workspace.bone_count(); ++bone)
+    batch.bone_from_pivot[bone] = workspace.pivot(bone);
   for (int camera = 0; camera < workspace.camera_count(); ++camera) {
-    WriteFilters(BatchFiltersPath(path, workspace.trial().calibration_files[camera]), workspace.filters(camera));
+    WriteFilters(BatchFiltersPath(path, workspace.trial().calibration_files[camera]),
+                 workspace.filters(camera));
   }
   WriteBatch(path, batch);
 }

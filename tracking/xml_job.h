@@ -16,6 +16,7 @@ struct XmlJob {
 TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const std::stop_token& stop = {});
 
 // Writes such a file for these frames, with the workspace's keys and filters beside it.
-void WriteXmlJob(const std::filesystem::path& path, const Workspace& workspace, int first_frame, int last_frame);
+void WriteXmlJob(const std::filesystem::path& path, const Workspace& workspace, int first_frame,
+                 int last_frame);
 
 }  // namespace bonetrack

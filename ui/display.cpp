@@ -6,7 +6,8 @@
 
 namespace bonetrack {
 
-Display::Display(std::function<void()> on_change) : on_change_(std::move(on_change)), background_([this](const std::string& message) { Fail(message); }) {}
+Display::Display(std::function<void()> on_change)
+    : on_change_(std::move(on_change)), background_([this](const std::string& message) { Fail(message); }) {}
 
 Display::~Display() { DropTargets(); }
 
@@ -52,7 +53,8 @@ void Display::TrySharing() {
     const GlContext::Current current(gl_);
     const std::vector<intptr_t> properties = gl_.SharingProperties();
     if (properties.empty()) throw Error("This window system cannot share.");
-    const std::shared_ptr<Device> device = bonetrack::OpenDevice({.choice = std::to_string(info_->index), .context_properties = properties});
+    const std::shared_ptr<Device> device =
+        bonetrack::OpenDevice({.choice = std::to_string(info_->index), .context_properties = properties});
     const Target target = MakeTarget(*device, 1, 1);
     const std::array<uint8_t, 4> sent = {17, 130, 201, 255};
     Memory pixel;
@@ -64,7 +66,8 @@ void Display::TrySharing() {
     GLuint framebuffer = 0;
     gl.glGenFramebuffers(1, &framebuffer);
     gl.glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture->textureId(), 0);
+    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                              target.texture->textureId(), 0);
     gl.glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, seen.data());
     gl.glDeleteFramebuffers(1, &framebuffer);
     if (seen != sent) throw Error("A test pixel written by OpenCL did not reach OpenGL.");
@@ -73,7 +76,8 @@ void Display::TrySharing() {
     why_copying_.clear();
   } catch (const DeviceError& error) {
     const std::string message = error.what();
-    why_copying_ = message.substr(0, message.find(". Update")) + ". This happens when OpenGL runs on another GPU or driver than OpenCL.";
+    why_copying_ = message.substr(0, message.find(". Update")) +
+                   ". This happens when OpenGL runs on another GPU or driver than OpenCL.";
   } catch (const Error& error) {
     why_copying_ = error.what();
   }

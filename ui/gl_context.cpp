@@ -14,7 +14,8 @@ GlContext::GlContext(const QSurfaceFormat& format) {
   context_.setShareContext(QOpenGLContext::globalShareContext());
   if (!context_.create()) return;
   const Current current(*this);
-  if (QOpenGLContext::currentContext() == &context_) renderer_ = reinterpret_cast<const char*>(context_.functions()->glGetString(GL_RENDERER));
+  if (QOpenGLContext::currentContext() == &context_)
+    renderer_ = reinterpret_cast<const char*>(context_.functions()->glGetString(GL_RENDERER));
 }
 
 GlContext::Current::Current(GlContext& gl) : own_(&gl.context_) { own_->makeCurrent(&gl.surface_); }
@@ -30,11 +31,14 @@ GlContext::Current::~Current() {
 std::vector<intptr_t> GlContext::SharingProperties() {
 #if QT_CONFIG(xcb_glx_plugin)
   if (auto* glx = context_.nativeInterface<QNativeInterface::QGLXContext>()) {
-    return bonetrack::SharingProperties(GlSystem::kGlx, glx->nativeContext(), qGuiApp->nativeInterface<QNativeInterface::QX11Application>()->display());
+    return bonetrack::SharingProperties(
+        GlSystem::kGlx, glx->nativeContext(),
+        qGuiApp->nativeInterface<QNativeInterface::QX11Application>()->display());
   }
 #endif
 #if QT_CONFIG(egl)
-  if (auto* egl = context_.nativeInterface<QNativeInterface::QEGLContext>()) return bonetrack::SharingProperties(GlSystem::kEgl, egl->nativeContext(), egl->display());
+  if (auto* egl = context_.nativeInterface<QNativeInterface::QEGLContext>())
+    return bonetrack::SharingProperties(GlSystem::kEgl, egl->nativeContext(), egl->display());
 #endif
   return {};
 }

@@ -27,7 +27,12 @@ void PrepareForWindows() {
   QSurfaceFormat::setDefaultFormat(format);
 }
 
-MainWindow::MainWindow(Session& session) : session_(session), actions_(this, session), notices_(new NoticeBar(session)), pages_(new QStackedWidget), pane_area_(new QWidget) {
+MainWindow::MainWindow(Session& session)
+    : session_(session),
+      actions_(this, session),
+      notices_(new NoticeBar(session)),
+      pages_(new QStackedWidget),
+      pane_area_(new QWidget) {
   setAcceptDrops(true);
   session.LoadPreferences();
   AddMenus();
@@ -67,12 +72,15 @@ MainWindow::~MainWindow() {
 
 void MainWindow::Listen(ServerOptions options) {
   options.log = [&session = session_](LogLevel level, const std::string& message) {
-    level == LogLevel::kInfo ? session.Log("Client: " + Text(message)) : session.Show({Notice::Kind::kWarning, "Client: " + Text(message), {}, "client"});
+    level == LogLevel::kInfo
+        ? session.Log("Client: " + Text(message))
+        : session.Show({Notice::Kind::kWarning, "Client: " + Text(message), {}, "client"});
   };
   try {
     server_ = std::make_unique<Server>(session_.workspace, session_.worker, std::move(options));
   } catch (const Error& error) {
-    session_.Show({Notice::Kind::kWarning, QString("Slicer and scripts cannot reach this window. ") + error.what()});
+    session_.Show(
+        {Notice::Kind::kWarning, QString("Slicer and scripts cannot reach this window. ") + error.what()});
   }
   session_.Changed();
 }
@@ -86,8 +94,10 @@ void MainWindow::AddMenus() {
   AddExportMenu(menuBar()->addMenu("E&xport"), actions_);
   AddViewMenu(view_menu_ = menuBar()->addMenu("&View"), actions_);
   AddHelpMenu(menuBar()->addMenu("&Help"), actions_);
-  actions_.Add(view_menu_, "zoom_bones", {"&Zoom to Bones", "Z"}, [this] { std::ranges::for_each(panes_, &CameraPane::ZoomToBones); });
-  actions_.Add(view_menu_, "zoom_out", {"Show &Whole Radiographs", "Shift+Z"}, [this] { std::ranges::for_each(panes_, &CameraPane::ResetView); });
+  actions_.Add(view_menu_, "zoom_bones", {"&Zoom to Bones", "Z"},
+               [this] { std::ranges::for_each(panes_, &CameraPane::ZoomToBones); });
+  actions_.Add(view_menu_, "zoom_out", {"Show &Whole Radiographs", "Shift+Z"},
+               [this] { std::ranges::for_each(panes_, &CameraPane::ResetView); });
   view_menu_->addSeparator();
 }
 
@@ -98,9 +108,13 @@ void MainWindow::AddToolBar() {
   bar->toggleViewAction()->setVisible(false);
   bar->setIconSize({20, 20});
   const QStringList labelled = {"snap", "find", "track_all"};
-  for (const QString& name : QString("open save | undo redo | translate rotate move_pivot keep_other_view | snap find track_all track_dialog | outlines classic cost").split(' ')) {
+  for (const QString& name : QString("open save | undo redo | translate rotate move_pivot keep_other_view | "
+                                     "snap find track_all track_dialog | outlines classic cost")
+                                 .split(' ')) {
     name == "|" ? static_cast<void>(bar->addSeparator()) : bar->addAction(actions_[name]);
-    if (labelled.contains(name)) qobject_cast<QToolButton*>(bar->widgetForAction(actions_[name]))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    if (labelled.contains(name))
+      qobject_cast<QToolButton*>(bar->widgetForAction(actions_[name]))
+          ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   }
   actions_["snap"]->setIconText("Snap");
   bar->widgetForAction(actions_["track_all"])->setProperty("role", "primary");
@@ -158,7 +172,8 @@ void MainWindow::AddStatusBar() {
   device->setFocusPolicy(Qt::NoFocus);
   device->setToolTip("Devices and diagnostics");
   connect(device, &QToolButton::clicked, actions_["diagnostics"], &QAction::trigger);
-  for (QWidget* widget : std::initializer_list<QWidget*>{progress, stop, port, device}) statusBar()->addPermanentWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{progress, stop, port, device})
+    statusBar()->addPermanentWidget(widget);
 }
 
 void MainWindow::TrialChanged() {
@@ -204,10 +219,15 @@ void MainWindow::Refresh() {
   if (workspace.has_trial() && pane_rows_ != session_.view.pane_rows) ArrangePanes();
   RefreshStatusBar();
   if (std::exchange(device_problem_, session_.display.problem()) != device_problem_) {
-    const QString text = device_problem_.empty() ? "" : "Bonetrack cannot draw or track: " + Text(device_problem_) + ".";
-    session_.Show({Notice::Kind::kError, text, {{"Devices…", [this] { actions_["diagnostics"]->trigger(); }, false}}, "device"});
+    const QString text =
+        device_problem_.empty() ? "" : "Bonetrack cannot draw or track: " + Text(device_problem_) + ".";
+    session_.Show({Notice::Kind::kError,
+                   text,
+                   {{"Devices…", [this] { actions_["diagnostics"]->trigger(); }, false}},
+                   "device"});
   }
-  if (std::exchange(autosave_problem_, workspace.autosave_problem()) != autosave_problem_ && !autosave_problem_.empty()) {
+  if (std::exchange(autosave_problem_, workspace.autosave_problem()) != autosave_problem_ &&
+      !autosave_problem_.empty()) {
     session_.ShowError("Your work is not being kept for recovery, so save it soon. " + autosave_problem_);
   }
 }
@@ -222,8 +242,11 @@ void MainWindow::RefreshStatusBar() {
   statusBar()->findChild<QWidget*>("stop_button")->setVisible(busy);
   statusBar()->findChild<QLabel*>("port")->setText(server_ ? QString("Port %1").arg(server_->port()) : "");
   const Display& display = session_.display;
-  const QString device = display.device_info() ? Text(display.device_info()->name) + (display.shared() ? ", shared with OpenGL" : ", copied to the screen")
-                                               : display.problem().empty() ? "Starting the device…" : "No device";
+  const QString device = display.device_info()
+                             ? Text(display.device_info()->name) +
+                                   (display.shared() ? ", shared with OpenGL" : ", copied to the screen")
+                         : display.problem().empty() ? "Starting the device…"
+                                                     : "No device";
   statusBar()->findChild<QToolButton*>("device")->setText(device);
 }
 
@@ -241,11 +264,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
-  if (urls.size() == 1 && urls.front().toLocalFile().endsWith(".cfg", Qt::CaseInsensitive)) event->acceptProposedAction();
+  if (urls.size() == 1 && urls.front().toLocalFile().endsWith(".cfg", Qt::CaseInsensitive))
+    event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  session_.Try([&] { OpenTrialFile(this, session_, ToPath(event->mimeData()->urls().value(0).toLocalFile())); });
+  session_.Try(
+      [&] { OpenTrialFile(this, session_, ToPath(event->mimeData()->urls().value(0).toLocalFile())); });
 }
 
 }  // namespace bonetrack

@@ -34,7 +34,9 @@ void NoticeBar::Add(const Notice& notice) {
   if (notice.text.isEmpty()) return;
   auto* row = new QFrame;
   row->setObjectName("notice");
-  row->setProperty("role", notice.kind == Notice::Kind::kError ? "error" : notice.kind == Notice::Kind::kWarning ? "warning" : "notice");
+  row->setProperty("role", notice.kind == Notice::Kind::kError     ? "error"
+                           : notice.kind == Notice::Kind::kWarning ? "warning"
+                                                                   : "notice");
   auto* line = new QHBoxLayout(row);
   line->setContentsMargins(10, 3, 4, 3);
   line->addWidget(MakeParagraph(notice.text.left(600)), 1);

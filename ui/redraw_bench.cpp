@@ -9,19 +9,22 @@ namespace bonetrack {
 double MeasureRedraws(MainWindow& window, Session& session, double seconds) {
   while (window.panes().empty() || window.panes().back()->pictures_drawn() == 0) {
     if (!session.display.problem().empty()) throw Error(session.display.problem());
-    if (!session.worker.busy() && !session.workspace.has_trial()) throw Error("The trial did not open; `bonetrack info` says why.");
+    if (!session.worker.busy() && !session.workspace.has_trial())
+      throw Error("The trial did not open; `bonetrack info` says why.");
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   }
   std::ranges::for_each(window.panes(), &CameraPane::ZoomToBones);
   CameraPane& pane = *window.panes().front();
   const int bone = session.workspace.bone();
-  const QPointF grip = ToPoint(pane.View().Project(session.ShownPose(bone) * session.workspace.pivot(bone).translation()));
+  const QPointF grip =
+      ToPoint(pane.View().Project(session.ShownPose(bone) * session.workspace.pivot(bone).translation()));
   const auto send = [&](QEvent::Type type, const QPointF& place) {
     QMouseEvent event(type, place, pane.mapToGlobal(place), Qt::LeftButton, Qt::LeftButton, Qt::NoModifier);
     QCoreApplication::sendEvent(&pane, &event);
   };
   const auto await_redraw = [&] {
-    for (const int before = window.panes().back()->pictures_drawn(); window.panes().back()->pictures_drawn() == before && session.display.viewer() != nullptr;) {
+    for (const int before = window.panes().back()->pictures_drawn();
+         window.panes().back()->pictures_drawn() == before && session.display.viewer() != nullptr;) {
       QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
   };

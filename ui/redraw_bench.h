@@ -4,8 +4,9 @@
 
 namespace bonetrack {
 
-// Drags the current bone round a circle with mouse events for some seconds, and undoes that. Returns how many times
-// a second all the panes were redrawn. Waits for the trial and the device first, and throws Error without them.
+// Drags the current bone round a circle with mouse events for some seconds, and undoes that. Returns how many
+// times a second all the panes were redrawn. Waits for the trial and the device first, and throws Error
+// without them.
 double MeasureRedraws(MainWindow& window, Session& session, double seconds);
 
 }  // namespace bonetrack

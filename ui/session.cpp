@@ -8,7 +8,9 @@
 namespace bonetrack {
 
 Session::Session(const std::string& device, bool try_sharing)
-    : worker(workspace, PostTo(this), {.choice = device}), display([this] { Changed(); }), background_([this](const std::string& message) { ShowError(message); }) {
+    : worker(workspace, PostTo(this), {.choice = device}),
+      display([this] { Changed(); }),
+      background_([this](const std::string& message) { ShowError(message); }) {
   refresh_.setSingleShot(true);
   connect(&refresh_, &QTimer::timeout, this, &Session::Refresh);
   workspace.AddListener([this](Change change) {
@@ -35,10 +37,14 @@ void Session::TrialChanged() {
   const Trial& trial = workspace.trial();
   view.trial.show_drr = view.trial.show_radiograph = std::vector(trial.cameras.size(), true);
   view.trial.last_frame = trial.frame_count - 1;
-  for (const Bone& bone : trial.bones) resting_poses_.emplace_back(Eigen::Translation3d(CommonCentre(trial.cameras) - DefaultPivot(bone).translation()));
+  for (const Bone& bone : trial.bones)
+    resting_poses_.emplace_back(
+        Eigen::Translation3d(CommonCentre(trial.cameras) - DefaultPivot(bone).translation()));
 }
 
-void Session::Watch(QObject* owner, std::function<void()> refresh) { watchers_.emplace_back(owner, std::move(refresh)); }
+void Session::Watch(QObject* owner, std::function<void()> refresh) {
+  watchers_.emplace_back(owner, std::move(refresh));
+}
 
 // While tracking runs, drawing takes only a small share of the machine.
 void Session::Changed() {
@@ -92,21 +98,24 @@ void Session::ChooseDevice(const std::string& choice, bool try_sharing) {
 
 const std::vector<std::shared_ptr<const DistanceField>>& Session::Fields() {
   if (!std::exchange(fields_wanted_, true)) {
-    background_.Submit([this, trial = workspace.shared_trial()](const std::stop_token& stop) -> Background::Step {
-      std::vector<std::shared_ptr<const DistanceField>> fields;
-      for (const Bone& bone : trial->bones) {
-        if (!stop.stop_requested()) fields.push_back(std::make_shared<DistanceField>(bone));
-      }
-      return [this, trial, fields] {
-        if (trial == workspace.shared_trial()) fields_ = fields;
-        Changed();
-      };
-    });
+    background_.Submit(
+        [this, trial = workspace.shared_trial()](const std::stop_token& stop) -> Background::Step {
+          std::vector<std::shared_ptr<const DistanceField>> fields;
+          for (const Bone& bone : trial->bones) {
+            if (!stop.stop_requested()) fields.push_back(std::make_shared<DistanceField>(bone));
+          }
+          return [this, trial, fields] {
+            if (trial == workspace.shared_trial()) fields_ = fields;
+            Changed();
+          };
+        });
   }
   return fields_;
 }
 
-Pose Session::ShownPose(int bone) const { return workspace.curve(bone).empty() ? resting_poses_.at(bone) : workspace.PoseAt(bone, workspace.frame()); }
+Pose Session::ShownPose(int bone) const {
+  return workspace.curve(bone).empty() ? resting_poses_.at(bone) : workspace.PoseAt(bone, workspace.frame());
+}
 
 const TrackingSet* Session::ComparedSet() const {
   for (const TrackingSet& set : workspace.sets()) {
@@ -118,17 +127,22 @@ const TrackingSet* Session::ComparedSet() const {
 std::pair<int, int> Session::Joint() const {
   if (workspace.bone_count() < 2) throw Error("A joint needs two bones.");
   const int reference = view.trial.reference_bone;
-  return {reference, view.trial.moving_bone.value_or(workspace.bone() != reference ? workspace.bone() : (reference + 1) % workspace.bone_count())};
+  return {reference, view.trial.moving_bone.value_or(workspace.bone() != reference
+                                                         ? workspace.bone()
+                                                         : (reference + 1) % workspace.bone_count())};
 }
 
 QString Session::StatusText(int bone, int frame) const {
   const KeyedTrack& curve = workspace.curve(bone);
   const auto found = workspace.fits(bone).find(frame);
-  QString text = curve.empty() ? "no pose yet" : curve.Find(frame) != nullptr ? "a key, not checked by tracking" : "between keys";
+  QString text = curve.empty()                  ? "no pose yet"
+                 : curve.Find(frame) != nullptr ? "a key, not checked by tracking"
+                                                : "between keys";
   if (found != workspace.fits(bone).end()) {
     const Fit& fit = found->second;
     text = Text(StatusName(fit.status)) + (fit.note.empty() ? "" : ": " + Text(fit.note));
-    if (fit.uncertainty_length && fit.uncertainty_degrees) text += QString::asprintf(", ± %.2g and %.2g°", *fit.uncertainty_length, *fit.uncertainty_degrees);
+    if (fit.uncertainty_length && fit.uncertainty_degrees)
+      text += QString::asprintf(", ± %.2g and %.2g°", *fit.uncertainty_length, *fit.uncertainty_degrees);
     if (fit.closest_distance) text += QString::asprintf(", gap %.2f", *fit.closest_distance);
   }
   return text + (curve.IsLocked(frame) ? " (locked)" : "");
@@ -137,9 +151,11 @@ QString Session::StatusText(int bone, int frame) const {
 void Session::LoadPreferences() {
   const QSettings settings;
   view.thick_lines = settings.value("view/thick_lines", view.thick_lines).toBool();
-  view.handle_pixels = std::clamp(settings.value("view/handle_pixels", view.handle_pixels).toDouble(), 20.0, 400.0);
+  view.handle_pixels =
+      std::clamp(settings.value("view/handle_pixels", view.handle_pixels).toDouble(), 20.0, 400.0);
   view.pane_rows = std::max(1, settings.value("view/pane_rows", view.pane_rows).toInt());
-  view.frames_per_second = std::max(1, settings.value("view/frames_per_second", view.frames_per_second).toInt());
+  view.frames_per_second =
+      std::max(1, settings.value("view/frames_per_second", view.frames_per_second).toInt());
   view.nudge = settings.value("view/nudge", view.nudge).toDouble();
 }
 

@@ -43,11 +43,11 @@ struct ViewState {
     std::vector<bool> show_radiograph;
     int first_frame = 0;  // of the timeline
     int last_frame = 0;
-    FrameSet selection;  // keys of the current bone
-    std::optional<int> compared_set;  // its id
+    FrameSet selection;                                      // keys of the current bone
+    std::optional<int> compared_set;                         // its id
     std::optional<std::vector<std::optional<Vec2>>> clicks;  // while the user points at the bone
-    int reference_bone = 0;  // of the joint
-    std::optional<int> moving_bone;  // the current one unless chosen
+    int reference_bone = 0;                                  // of the joint
+    std::optional<int> moving_bone;                          // the current one unless chosen
     KinematicsOptions joint;
     std::array<AxesChoice, 2> axes;  // the reference's and the moving bone's
   } trial;

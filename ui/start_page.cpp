@@ -15,7 +15,8 @@ QWidget* MakeStartPage(Session& session, const Actions& actions) {
   layout->addWidget(MakeLabel("Tracks bones and implants in biplane X-ray video.", "hint"));
   layout->addSpacing(18);
   auto* buttons = new QHBoxLayout;
-  for (const auto& [name, text] : {std::pair("open", "Open a trial…"), {"new", "New trial…"}, {"sample", "Try the sample"}}) {
+  for (const auto& [name, text] :
+       {std::pair("open", "Open a trial…"), {"new", "New trial…"}, {"sample", "Try the sample"}}) {
     auto* button = new QPushButton(text);
     button->setObjectName(QString("start_") + name);
     button->setMinimumHeight(40);
@@ -33,7 +34,9 @@ QWidget* MakeStartPage(Session& session, const Actions& actions) {
     list->setTextElideMode(Qt::ElideLeft);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setFixedHeight(list->sizeHintForRow(0) * list->count() + 8);
-    QObject::connect(list, &QListWidget::itemClicked, list, [&session, list](QListWidgetItem* item) { session.Try([&] { OpenTrialFile(list, session, ToPath(item->text())); }); });
+    QObject::connect(list, &QListWidget::itemClicked, list, [&session, list](QListWidgetItem* item) {
+      session.Try([&] { OpenTrialFile(list, session, ToPath(item->text())); });
+    });
     layout->addWidget(list);
   }
   auto* page = new QWidget;

@@ -139,13 +139,12 @@ PathField::PathField(Kind kind, const QString& name, const QString& placeholder,
   setLayout(MakeRow({edit_}));
   layout()->setSpacing(2);
   const auto add_button = [&](bool folder) {
-    QToolButton* button =
-        MakeIconButton(folder ? Glyph::kOpen : Glyph::kFile, folder ? "Choose a folder" : "Choose a file",
-                       [this, folder, placeholder, filter] {
-                         const auto chosen =
-                             folder ? AskFolder(this, placeholder) : AskOpenFile(this, placeholder, filter);
-                         if (!chosen.empty()) edit_->setText(PathText(chosen));
-                       });
+    QToolButton* button = MakeIconButton(
+        folder ? Glyph::kOpen : Glyph::kFile, folder ? "Choose a folder" : "Choose a file",
+        [this, folder, placeholder, filter] {
+          const auto chosen = folder ? AskFolder(this, placeholder) : AskOpenFile(this, placeholder, filter);
+          if (!chosen.empty()) edit_->setText(PathText(chosen));
+        });
     layout()->addWidget(button);
   };
   if (kind != Kind::kFile) add_button(true);

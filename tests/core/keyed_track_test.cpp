@@ -10,7 +10,8 @@ TEST(KeyedTrack, IsExactAtKeysAndHoldsItsEnds) {
   Random random(1);
   KeyedTrack track;
   for (const int frame : {3, 4, 9, 20}) track.Set(frame, RandomPose(random));
-  for (const auto& [frame, key] : track.keys()) EXPECT_TRUE(track.At(frame).isApprox(key.lab_from_bone, 1e-12));
+  for (const auto& [frame, key] : track.keys())
+    EXPECT_TRUE(track.At(frame).isApprox(key.lab_from_bone, 1e-12));
   EXPECT_TRUE(track.At(0).isApprox(track.At(3)));
   EXPECT_TRUE(track.At(99).isApprox(track.At(20)));
   EXPECT_TRUE(KeyedTrack().At(5).isApprox(Pose::Identity()));
@@ -43,7 +44,8 @@ TEST(KeyedTrack, SmoothingKeepsASteadyTurnThrough180Degrees) {
   KeyedTrack track;
   for (int frame = 0; frame < 12; ++frame) track.Set(frame, Yawed(frame, 160 + 4 * frame));
   track.Smooth(0, 11, 5, Vec3::Zero());
-  for (int frame = 0; frame < 12; ++frame) EXPECT_TRUE(track.At(frame).isApprox(Yawed(frame, 160 + 4 * frame), 1e-6));
+  for (int frame = 0; frame < 12; ++frame)
+    EXPECT_TRUE(track.At(frame).isApprox(Yawed(frame, 160 + 4 * frame), 1e-6));
 }
 
 TEST(KeyEdits, PastingKeepsSpacingAndShiftingNeverSwallowsAKey) {

@@ -21,7 +21,8 @@ class Samplers : public testing::TestWithParam<Sampler> {
     const std::shared_ptr<Device> device = OpenDevice(options);
     DrrBatch batch(device);
     pose_ = MotionAbout(centre, Vec3(0.4, -0.7, 0.2), -centre);
-    return RenderWhole(batch, DeviceVolume(*device, MakeDensity(volume)), {.step = 0.25}, SmallCamera(), pose_);
+    return RenderWhole(batch, DeviceVolume(*device, MakeDensity(volume)), {.step = 0.25}, SmallCamera(),
+                       pose_);
   }
 
   Pose pose_;
@@ -33,22 +34,34 @@ TEST_P(Samplers, AGaussianBlobHasItsExactLineIntegrals) {
   Volume volume = {.columns = 50, .rows = 44, .pages = 36, .voxel_size = {0.45, 0.5, 0.6}};
   const Vec3 centre = volume.BoneFromIndex() * Vec3(24.5, 21.5, 17.5);
   ForEachIndex(Index3(50, 44, 36), [&](const Index3& index) {
-    volume.values.push_back(std::lround(65535 * std::exp(-(volume.BoneFromIndex() * index.cast<double>() - centre).squaredNorm() / (2 * kSigma * kSigma))));
+    volume.values.push_back(
+        std::lround(65535 * std::exp(-(volume.BoneFromIndex() * index.cast<double>() - centre).squaredNorm() /
+                                     (2 * kSigma * kSigma))));
   });
   const FloatImage image = Render(volume, centre);
   for (int i = 0; i < 40 * 28; ++i) {
-    const double distance = SmallCamera().Source().cross(SmallCamera().RayDirection(Vec2(i % 40, i / 40)).normalized()).norm();
-    ASSERT_NEAR(image.pixels[i], std::sqrt(2 * std::numbers::pi) * kSigma * std::exp(-distance * distance / (2 * kSigma * kSigma)), 0.06) << i;
+    const double distance =
+        SmallCamera().Source().cross(SmallCamera().RayDirection(Vec2(i % 40, i / 40)).normalized()).norm();
+    ASSERT_NEAR(
+        image.pixels[i],
+        std::sqrt(2 * std::numbers::pi) * kSigma * std::exp(-distance * distance / (2 * kSigma * kSigma)),
+        0.06)
+        << i;
   }
 }
 
 TEST_P(Samplers, AFullBoxHasItsChordsAndNothingOutside) {
-  const Volume volume = {.columns = 24, .rows = 16, .pages = 20, .voxel_size = Vec3::Constant(0.5), .values = std::vector<uint16_t>(24 * 16 * 20, 65535)};
+  const Volume volume = {.columns = 24,
+                         .rows = 16,
+                         .pages = 20,
+                         .voxel_size = Vec3::Constant(0.5),
+                         .values = std::vector<uint16_t>(24 * 16 * 20, 65535)};
   const Box3 box = volume.OccupiedBox();
   const FloatImage image = Render(volume, box.center());
   const auto chord = [&](int i, double margin) {
     const Eigen::Array3d from = pose_.inverse() * SmallCamera().Source();
-    const Eigen::Array3d ray = pose_.linear().transpose() * SmallCamera().RayDirection(Vec2(i % 40, i / 40)).normalized();
+    const Eigen::Array3d ray =
+        pose_.linear().transpose() * SmallCamera().RayDirection(Vec2(i % 40, i / 40)).normalized();
     const Eigen::Array3d a = (box.min().array() - margin - from) / ray;
     const Eigen::Array3d b = (box.max().array() + margin - from) / ray;
     return std::max(0.0, a.max(b).minCoeff() - a.min(b).maxCoeff());
@@ -66,7 +79,9 @@ TEST_P(Samplers, WorkGroupsAndSplitLaunchesChangeNothing) {
   EXPECT_EQ(Render(volume, centre, {.work_group_limit = 1}).pixels, plain);
   EXPECT_EQ(Render(volume, centre, {.launch_work_limit = 500}).pixels, plain);
   int refusals = 0;
-  const auto refuse_groups = [&](std::string_view, size_t group) { return group > 1 && ++refusals > 0 ? -5 : 0; };
+  const auto refuse_groups = [&](std::string_view, size_t group) {
+    return group > 1 && ++refusals > 0 ? -5 : 0;
+  };
   EXPECT_EQ(Render(volume, centre, {.launch_fault = refuse_groups}).pixels, plain);
   EXPECT_GT(refusals, 0);
 }
@@ -74,7 +89,8 @@ TEST_P(Samplers, WorkGroupsAndSplitLaunchesChangeNothing) {
 INSTANTIATE_TEST_SUITE_P(Drr, Samplers, testing::Values(Sampler::kImage, Sampler::kBuffer));
 
 TEST(Device, AFailedLaunchIsReportedByName) {
-  EXPECT_THAT([] { OpenDevice({.launch_fault = [](std::string_view, size_t) { return -5; }}); }, Refuses("CL_OUT_OF_RESOURCES"));
+  EXPECT_THAT([] { OpenDevice({.launch_fault = [](std::string_view, size_t) { return -5; }}); },
+              Refuses("CL_OUT_OF_RESOURCES"));
   EXPECT_THAT([] { OpenDevice({.choice = "no such card"}); }, Refuses("Choose one of"));
 }
 

@@ -14,7 +14,8 @@ FloatImage Filtered(const Radiograph& image, const Filter& filter) {
   FilteredRadiograph filtered;
   filtered.Draw(device, uploaded, camera, camera, {&filter, 1});
   FloatImage result(image.width, image.height);
-  device.Read(filtered.planes(), std::as_writable_bytes(std::span(result.pixels)), sizeof(float) * filtered.offset());
+  device.Read(filtered.planes(), std::as_writable_bytes(std::span(result.pixels)),
+              sizeof(float) * filtered.offset());
   return result;
 }
 
@@ -57,8 +58,10 @@ TEST_F(TinyScene, ClassicCostsAreThoseOfTheComparedPictures) {
     const auto values = Eigen::ArrayXf::Map(list.data(), std::ssize(list));
     return values - values.mean();
   };
-  EXPECT_NEAR(engine_.Score(0, 0, {&truth_, 1}, ncc)[0][1], 1 - centred(d).normalized().dot(centred(r).normalized()), 1e-3);
-  EXPECT_NEAR(engine_.Score(0, 0, {&truth_, 1}, {CostKind::kSad, ncc.filters, 0.1})[0][1], (centred(d) - centred(r)).lpNorm<1>(), 1e-2);
+  EXPECT_NEAR(engine_.Score(0, 0, {&truth_, 1}, ncc)[0][1],
+              1 - centred(d).normalized().dot(centred(r).normalized()), 1e-3);
+  EXPECT_NEAR(engine_.Score(0, 0, {&truth_, 1}, {CostKind::kSad, ncc.filters, 0.1})[0][1],
+              (centred(d) - centred(r)).lpNorm<1>(), 1e-2);
 }
 
 TEST_F(TinyScene, TheGradientCostsStepLeadsToTheTruth) {
@@ -80,7 +83,8 @@ TEST_F(TinyScene, ThePictureHasTheBonesOutline) {
   picture.Draw(radiograph, camera, camera, {&layer, 1}, {});
   std::vector<std::array<uint8_t, 4>> pixels(70 * 90);
   TestDevice()->Download(picture.pixels(), pixels);
-  EXPECT_THAT(std::ranges::count(pixels, std::array<uint8_t, 4>{255, 0, 0, 255}), testing::AllOf(testing::Gt(60), testing::Lt(250)));
+  EXPECT_THAT(std::ranges::count(pixels, std::array<uint8_t, 4>{255, 0, 0, 255}),
+              testing::AllOf(testing::Gt(60), testing::Lt(250)));
 }
 
 }  // namespace

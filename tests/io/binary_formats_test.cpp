@@ -25,7 +25,8 @@ TEST(VolumeFile, RoundTripsAndFlipsEachAxis) {
 
 TEST(VideoFiles, SortByNumberAndSkipOtherFiles) {
   const TempFolder folder;
-  for (const int number : {10, 9, 100}) WriteRadiograph(folder / ("f" + std::to_string(number) + ".TIF"), Radiograph(8, 6, 257 * number), 8);
+  for (const int number : {10, 9, 100})
+    WriteRadiograph(folder / ("f" + std::to_string(number) + ".TIF"), Radiograph(8, 6, 257 * number), 8);
   WriteAtomically(folder / "._f9.TIF", "resource fork");
   WriteAtomically(folder / "Thumbs.db", "");
   std::vector<std::string> warnings;
@@ -41,20 +42,29 @@ TEST(StlFile, RoundTripsAndReadsText) {
   WriteStl(folder / "b.stl", BoxMesh({0, 0, 0}, {1, 2, 3}));
   const Mesh mesh = ReadStl(folder / "b.stl");
   EXPECT_EQ(std::pair(mesh.vertices.size(), mesh.triangles.size()), std::pair(size_t{8}, size_t{12}));
-  const Mesh text = ParseStl("solid a\r\nfacet normal 0 0 1\r\nouter loop\r\nvertex 0 0 0\r\nvertex 1e0 0 0\r\nvertex 0 2.5 0\r\nendloop\r\nendfacet\r\nendsolid a\r\n", "a.stl");
+  const Mesh text = ParseStl(
+      "solid a\r\nfacet normal 0 0 1\r\nouter loop\r\nvertex 0 0 0\r\nvertex 1e0 0 0\r\nvertex 0 2.5 "
+      "0\r\nendloop\r\nendfacet\r\nendsolid a\r\n",
+      "a.stl");
   EXPECT_EQ(text.vertices.at(text.triangles.at(0)[2]), Vec3(0, 2.5, 0));
-  EXPECT_THAT([&] { ParseStl(ReadBinaryFile(folder / "b.stl", 9999).substr(0, 300), "cut.stl"); }, Refuses("cut.stl"));
+  EXPECT_THAT([&] { ParseStl(ReadBinaryFile(folder / "b.stl", 9999).substr(0, 300), "cut.stl"); },
+              Refuses("cut.stl"));
 }
 
 TEST(TransformFile, HonoursTheCentreAndRoundTrips) {
   const TempFolder folder;
-  WriteAtomically(folder / "a.tfm", "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_3_3\nParameters: 0 -1 0 1 0 0 0 0 1 1 2 3\nFixedParameters: 10 0 0\n");
+  WriteAtomically(
+      folder / "a.tfm",
+      "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_3_3\nParameters: 0 -1 0 "
+      "1 0 0 0 0 1 1 2 3\nFixedParameters: 10 0 0\n");
   EXPECT_TRUE((ReadRigidTransformFile(folder / "a.tfm") * Vec3(11, 0, 0)).isApprox(Vec3(11, 3, 3)));
   Random random(4);
   const Pose pose = RandomPose(random);
   WriteTransformFile(folder / "b.tfm", pose);
   EXPECT_TRUE(ReadRigidTransformFile(folder / "b.tfm").isApprox(pose, 1e-9));
-  WriteAtomically(folder / "c.tfm", "#Insight Transform File V1.0\n#Transform 0\nTransform: BSplineTransform_double_3_3\nParameters: 0\nFixedParameters: 0\n");
+  WriteAtomically(folder / "c.tfm",
+                  "#Insight Transform File V1.0\n#Transform 0\nTransform: "
+                  "BSplineTransform_double_3_3\nParameters: 0\nFixedParameters: 0\n");
   EXPECT_THAT([&] { ReadTransformFile(folder / "c.tfm"); }, Refuses("c.tfm"));
 }
 

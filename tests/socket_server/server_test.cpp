@@ -48,7 +48,9 @@ class Served : public testing::Test {
 
   static QByteArray Ask(QTcpSocket& socket, const QByteArray& request, int reply_bytes = 1) {
     socket.write(request);
-    Await([&] { return socket.bytesAvailable() >= reply_bytes || socket.state() != QAbstractSocket::ConnectedState; });
+    Await([&] {
+      return socket.bytesAvailable() >= reply_bytes || socket.state() != QAbstractSocket::ConnectedState;
+    });
     return socket.readAll();
   }
 
@@ -59,7 +61,9 @@ class Served : public testing::Test {
   std::vector<std::string> log_;
   Workspace workspace_;
   Worker worker_{workspace_, PostTo(&application_)};
-  Server server_{workspace_, worker_, {.port = 0, .log = [this](LogLevel, const std::string& line) { log_.push_back(line); }}};
+  Server server_{workspace_, worker_, {.port = 0, .log = [this](LogLevel, const std::string& line) {
+                                         log_.push_back(line);
+                                       }}};
 };
 
 TEST_F(Served, RequestsMayComeByteByByteOrJoined) {
@@ -72,7 +76,8 @@ TEST_F(Served, RequestsMayComeByteByByteOrJoined) {
   }
   EXPECT_EQ(Ask(*client, set.right(1)), Packed(7));
   EXPECT_NEAR(SixNumbersFromPose(workspace_.PoseAt(1, 2))[3], 134.8, 1e-9);
-  EXPECT_EQ(Ask(*client, Packed(5, 2) + Packed(14) + Packed(15) + Packed(16), 16), Packed(5) + Packed(14, 2) + Packed(15, 3) + Packed(16, 2));
+  EXPECT_EQ(Ask(*client, Packed(5, 2) + Packed(14) + Packed(15) + Packed(16), 16),
+            Packed(5) + Packed(14, 2) + Packed(15, 3) + Packed(16, 2));
 }
 
 TEST_F(Served, MatlabsShortImageRequestAndItsUnreadReplyWork) {
@@ -81,7 +86,8 @@ TEST_F(Served, MatlabsShortImageRequestAndItsUnreadReplyWork) {
   const SixNumbers pose = SixNumbersFromPose(workspace_.PoseAt(1, 2));
   const QByteArray full = Ask(*client, Packed(10, 1, 0, pose), kImageBytes);
   EXPECT_EQ(full.left(9), Packed(10, 48, 40));
-  EXPECT_GT(full.right(48 * 40).left(48 * 20).count('\xff'), full.right(48 * 20).count('\xff'));  // the lower bone comes first
+  EXPECT_GT(full.right(48 * 40).left(48 * 20).count('\xff'),
+            full.right(48 * 20).count('\xff'));  // the lower bone comes first
   EXPECT_EQ(Ask(*client, Packed(10, 1, 0, 2.0), kImageBytes), full);
   EXPECT_EQ(Ask(*client, Packed(17, 1, 0) + Packed(14), 6), Packed(17) + Packed(14, 2));
   EXPECT_EQ(workspace_.bone(), 1);
@@ -89,7 +95,9 @@ TEST_F(Served, MatlabsShortImageRequestAndItsUnreadReplyWork) {
 
 TEST_F(Served, BadRequestsGetZeroAndAReasonAndTheConnectionLasts) {
   const auto client = Connect();
-  for (const QByteArray& request : {Packed(5, 3), Packed(6, -2, 0), Packed(7, 0, 0, SixNumbers{NAN}), Packed(4, 0) + "/no/such.vie", Packed(11, 0, 0, 1, 10, 3.0, -3.0, 5, 1, 0, 0, 0), Packed(9, 1)}) {
+  for (const QByteArray& request :
+       {Packed(5, 3), Packed(6, -2, 0), Packed(7, 0, 0, SixNumbers{NAN}), Packed(4, 0) + "/no/such.vie",
+        Packed(11, 0, 0, 1, 10, 3.0, -3.0, 5, 1, 0, 0, 0), Packed(9, 1)}) {
     log_.clear();
     EXPECT_EQ(Ask(*client, request), Packed(0));
     EXPECT_THAT(log_, testing::Contains(testing::StartsWith("Refused")));
@@ -126,28 +134,51 @@ TEST_F(Served, HidingABoneDoesNotAffectItsTracking) {
 TEST_F(Served, LimitsAreEnforced) {
   EXPECT_THAT([&] { Server(workspace_, worker_, {.port = server_.port()}); }, Refuses("--port"));
   std::vector<std::unique_ptr<QTcpSocket>> clients;
-  for (int i = 0; i < kMaxConnections; ++i) ASSERT_EQ(Ask(*clients.emplace_back(Connect()), Packed(16), 5).size(), 5);
+  for (int i = 0; i < kMaxConnections; ++i)
+    ASSERT_EQ(Ask(*clients.emplace_back(Connect()), Packed(16), 5).size(), 5);
   EXPECT_EQ(Ask(*Connect(), {}), Packed(0));
   clients.clear();
   ASSERT_TRUE(Await([&] { return server_.connection_count() == 0; }));
-  EXPECT_THAT(Ask(*Connect(), "{" + QByteArray(17 << 20, ' ')).toStdString() + log_.back(), testing::HasSubstr("longer than"));
+  EXPECT_THAT(Ask(*Connect(), "{" + QByteArray(17 << 20, ' ')).toStdString() + log_.back(),
+              testing::HasSubstr("longer than"));
 }
 
 TEST_F(Served, ASeededStreamOfRandomRequestsIsAllAnswered) {
   Random random(10);
-  const auto pick = [&](const auto& choices) { return choices[static_cast<size_t>(random.Uniform(0, choices.size()))]; };
+  const auto pick = [&](const auto& choices) {
+    return choices[static_cast<size_t>(random.Uniform(0, choices.size()))];
+  };
   const auto index = [&] { return pick(std::array{0, 0, 0, 1, 1, 1, 2, -1, 3, INT_MAX, INT_MIN}); };
-  const auto number = [&] { return random.Uniform() < 0.9 ? random.Uniform(-40, 40) : pick(std::array<double, 6>{0, 800, -1e8, 1e300, NAN, 1e-310}); };
+  const auto number = [&] {
+    return random.Uniform() < 0.9 ? random.Uniform(-40, 40)
+                                  : pick(std::array<double, 6>{0, 800, -1e8, 1e300, NAN, 1e-310});
+  };
   const auto pose = [&] { return SixNumbers{number(), number(), number(), number(), number(), number()}; };
   const auto flag = [&] { return pick(std::array{0, 1}); };
-  const auto path = [&] { return QByteArray::fromStdString((folder_ / pick(std::array{"phantom.cfg", "a.tra", "x/y.tra", "Volumes", "Volumes/upper.tif"})).string()); };
+  const auto path = [&] {
+    return QByteArray::fromStdString(
+        (folder_ / pick(std::array{"phantom.cfg", "a.tra", "x/y.tra", "Volumes", "Volumes/upper.tif"}))
+            .string());
+  };
   const auto client = Connect();
   int accepted = 0;
   for (int i = 0; i < 400; ++i) {
     const std::array<QByteArray, 14> requests = {
-        Packed(1) + path(), Packed(2, index(), flag(), flag(), flag(), flag(), flag(), flag()) + path(), Packed(3, index(), flag(), flag(), flag(), flag(), flag(), flag()) + path(),
-        Packed(4, index()) + path(), Packed(5, index()), Packed(6, index(), index()), Packed(7, index(), index(), pose()), Packed(8, index(), pose()), Packed(9, number()),
-        Packed(10, index(), index(), pose()), Packed(11, index(), index(), 1, 1, -std::abs(number()), number(), index(), index(), flag(), flag(), index()), Packed(12), Packed(15), Packed(17, index(), index())};
+        Packed(1) + path(),
+        Packed(2, index(), flag(), flag(), flag(), flag(), flag(), flag()) + path(),
+        Packed(3, index(), flag(), flag(), flag(), flag(), flag(), flag()) + path(),
+        Packed(4, index()) + path(),
+        Packed(5, index()),
+        Packed(6, index(), index()),
+        Packed(7, index(), index(), pose()),
+        Packed(8, index(), pose()),
+        Packed(9, number()),
+        Packed(10, index(), index(), pose()),
+        Packed(11, index(), index(), 1, 1, -std::abs(number()), number(), index(), index(), flag(), flag(),
+               index()),
+        Packed(12),
+        Packed(15),
+        Packed(17, index(), index())};
     const QByteArray request = pick(requests);
     const QByteArray reply = Ask(*client, request);
     ASSERT_THAT(reply.left(1), testing::AnyOf(Packed(0), request.left(1))) << i;

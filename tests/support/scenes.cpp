@@ -5,7 +5,8 @@ namespace {
 
 class AlteredVideo : public Video {
  public:
-  AlteredVideo(std::shared_ptr<const Video> plain, std::function<void(int, Radiograph&)> alter) : plain_(std::move(plain)), alter_(std::move(alter)) {}
+  AlteredVideo(std::shared_ptr<const Video> plain, std::function<void(int, Radiograph&)> alter)
+      : plain_(std::move(plain)), alter_(std::move(alter)) {}
 
   Radiograph Read(int frame) const override {
     Radiograph image = plain_->Read(frame);
@@ -31,11 +32,14 @@ Phantom SmallPhantom(PhantomOptions options) {
   return MakePhantom(options);
 }
 
-void AlterFrames(Trial& trial, int camera, const std::function<void(int, Radiograph&)>& alter) { trial.videos[camera] = std::make_shared<AlteredVideo>(trial.videos[camera], alter); }
+void AlterFrames(Trial& trial, int camera, const std::function<void(int, Radiograph&)>& alter) {
+  trial.videos[camera] = std::make_shared<AlteredVideo>(trial.videos[camera], alter);
+}
 
 TrackRequest RequestFor(const Phantom& phantom) {
   TrackRequest request = {.last_frame = phantom.trial.frame_count - 1};
-  for (int bone = 0; bone < phantom.trial.bone_count(); ++bone) request.bones.push_back({bone, phantom.start[bone]});
+  for (int bone = 0; bone < phantom.trial.bone_count(); ++bone)
+    request.bones.push_back({bone, phantom.start[bone]});
   return request;
 }
 
@@ -46,7 +50,8 @@ TrackSummary TrackPhantom(const Phantom& phantom, const TrackRequest& request) {
 
 PoseError ErrorOf(const Phantom& phantom, const Fit& fit) {
   if (!fit.lab_from_bone) return {INFINITY, INFINITY};
-  return Difference(*fit.lab_from_bone, *phantom.truth[fit.bone][fit.frame], phantom.trial.bones[fit.bone].volume.OccupiedPoints(200));
+  return Difference(*fit.lab_from_bone, *phantom.truth[fit.bone][fit.frame],
+                    phantom.trial.bones[fit.bone].volume.OccupiedPoints(200));
 }
 
 bool IsRight(const PoseError& error) { return error.distance <= 1 && error.degrees <= 2; }
@@ -57,8 +62,20 @@ Pose RandomPose(Random& random, double reach) {
 }
 
 Mesh BoxMesh(const Vec3& low, const Vec3& high) {
-  Mesh mesh = {.triangles = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4}, {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}}};
-  for (int i = 0; i < 8; ++i) mesh.vertices.push_back(Box3(low, high).corner(static_cast<Box3::CornerType>(i)));
+  Mesh mesh = {.triangles = {{0, 2, 1},
+                             {1, 2, 3},
+                             {4, 5, 6},
+                             {5, 7, 6},
+                             {0, 1, 4},
+                             {1, 5, 4},
+                             {2, 6, 3},
+                             {3, 6, 7},
+                             {0, 4, 2},
+                             {2, 4, 6},
+                             {1, 3, 5},
+                             {3, 7, 5}}};
+  for (int i = 0; i < 8; ++i)
+    mesh.vertices.push_back(Box3(low, high).corner(static_cast<Box3::CornerType>(i)));
   return mesh;
 }
 

@@ -29,6 +29,8 @@ Pose RandomPose(Random& random, double reach = 100);
 Mesh BoxMesh(const Vec3& low, const Vec3& high);
 
 // Matches a function that throws Error with this in its message.
-inline auto Refuses(const std::string& words) { return testing::ThrowsMessage<Error>(testing::HasSubstr(words)); }
+inline auto Refuses(const std::string& words) {
+  return testing::ThrowsMessage<Error>(testing::HasSubstr(words));
+}
 
 }  // namespace bonetrack

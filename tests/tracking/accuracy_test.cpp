@@ -20,7 +20,8 @@ TEST(Accuracy, IsAFractionOfAVoxelAndWithinTheUncertainty) {
 }
 
 TEST(Accuracy, HoldsForFastNoisyMotionInThreeOblongCameras) {
-  const Phantom phantom = MakePhantom({.frames = 6, .width = 400, .height = 300, .cameras = 3, .seed = 5, .noise = 0.03, .speed = 4});
+  const Phantom phantom = MakePhantom(
+      {.frames = 6, .width = 400, .height = 300, .cameras = 3, .seed = 5, .noise = 0.03, .speed = 4});
   ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), 0.2, 1);
 }
 
@@ -38,11 +39,14 @@ TEST(Accuracy, FarStartsEndAtOnePoseAndASeedRepeatsExactly) {
     request.locate = false;
     for (BoneTask& task : request.bones) {
       const Vec3 turn = Radians(12) * random.Direction();
-      task.starts[0] = *phantom.truth[task.bone][0] * MotionAbout(phantom.trial.bones[task.bone].volume.OccupiedBox().center(), turn, 8 * random.Direction());
+      task.starts[0] = *phantom.truth[task.bone][0] *
+                       MotionAbout(phantom.trial.bones[task.bone].volume.OccupiedBox().center(), turn,
+                                   8 * random.Direction());
     }
     const TrackSummary summary = TrackPhantom(phantom, request);
     ExpectAllOk(phantom, summary, 0.1, 0.5);
-    EXPECT_EQ(TrackPhantom(phantom, request).fits[1].lab_from_bone->matrix(), summary.fits[1].lab_from_bone->matrix());
+    EXPECT_EQ(TrackPhantom(phantom, request).fits[1].lab_from_bone->matrix(),
+              summary.fits[1].lab_from_bone->matrix());
   }
 }
 
@@ -53,7 +57,8 @@ TEST(Accuracy, AStartInTheMiddleReachesBothEnds) {
   ExpectAllOk(phantom, TrackPhantom(phantom, request), 0.1, 0.5);
   request.reverse = true;
   request.frame_step = 3;
-  EXPECT_THAT(TrackPhantom(phantom, request).fits, testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4))));
+  EXPECT_THAT(TrackPhantom(phantom, request).fits,
+              testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4))));
 }
 
 TEST(Accuracy, OneCameraShowsItsLargerUncertainty) {
@@ -70,11 +75,14 @@ TEST(Accuracy, ABonePartlyOffTheDetectorIsTracked) {
   Phantom cropped = phantom;
   for (int camera = 0; camera < 2; ++camera) {
     cropped.trial.cameras[camera].height = 215;
-    AlterFrames(cropped.trial, camera, [](int, Radiograph& image) { image.pixels.resize(static_cast<size_t>(image.width) * (image.height = 215)); });
+    AlterFrames(cropped.trial, camera, [](int, Radiograph& image) {
+      image.pixels.resize(static_cast<size_t>(image.width) * (image.height = 215));
+    });
   }
   const TrackSummary summary = TrackPhantom(cropped, RequestFor(cropped));
   ExpectAllOk(cropped, summary, 0.3, 1);
-  EXPECT_GT(*summary.fits[1].uncertainty_length, *TrackPhantom(phantom, RequestFor(phantom)).fits[1].uncertainty_length);
+  EXPECT_GT(*summary.fits[1].uncertainty_length,
+            *TrackPhantom(phantom, RequestFor(phantom)).fits[1].uncertainty_length);
 }
 
 }  // namespace

@@ -16,9 +16,11 @@ BatchObjective Bowl(const Vec6& bottom, std::vector<size_t>* batches = nullptr) 
 TEST(Swarm, TakesOneBatchAnEpochAndRespectsItsLimits) {
   Random random(1);
   std::vector<size_t> batches;
-  EXPECT_LT((Swarm(Bowl(Vec6::Constant(1.5), &batches), {}, random).offsets.array() - 1.5).abs().maxCoeff(), 0.3);
+  EXPECT_LT((Swarm(Bowl(Vec6::Constant(1.5), &batches), {}, random).offsets.array() - 1.5).abs().maxCoeff(),
+            0.3);
   EXPECT_THAT(batches, testing::Each(100));
-  const SearchPoint first = Swarm(Bowl(Vec6::Constant(9)), {.min_offset = 1, .max_offset = 2, .max_epochs = 0}, random);
+  const SearchPoint first =
+      Swarm(Bowl(Vec6::Constant(9)), {.min_offset = 1, .max_offset = 2, .max_epochs = 0}, random);
   EXPECT_TRUE((first.offsets.array() >= 1).all() && (first.offsets.array() <= 2).all());
   EXPECT_EQ(Swarm(Bowl(Vec6::Zero()), {}, random).offsets, Vec6::Zero());
 }
@@ -36,7 +38,10 @@ TEST(ClassicTracking, EveryGuessFollowsTheBone) {
   phantom.trial.render_width = phantom.trial.render_height = 128;
   phantom.trial.simplex_steps.fill(0.5);
   const std::vector<Filter> sobel = {{SobelFilter{0, 2}}};
-  TrackRequest request = {.bones = {{0, {{}, phantom.truth[0][1], {}}}}, .last_frame = 2, .method = Method::kSimplex, .cost = {CostKind::kNcc, {2, {sobel, {}, sobel}}}};
+  TrackRequest request = {.bones = {{0, {{}, phantom.truth[0][1], {}}}},
+                          .last_frame = 2,
+                          .method = Method::kSimplex,
+                          .cost = {CostKind::kNcc, {2, {sobel, {}, sobel}}}};
   for (const Guess guess : {Guess::kCurrent, Guess::kPrevious, Guess::kLinear, Guess::kSpline}) {
     request.guess = guess;
     const TrackSummary summary = TrackPhantom(phantom, request);
@@ -50,7 +55,10 @@ TEST(ClassicTracking, TheSwarmImprovesOnItsStartAndIsJudged) {
   phantom.trial.render_width = phantom.trial.render_height = 96;
   Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
   for (const CostKind kind : {CostKind::kNcc, CostKind::kGradient}) {
-    const TrackRequest request = {.bones = {{1, phantom.start[1]}}, .method = Method::kSwarm, .cost = {kind}, .swarm = {.max_epochs = 8}};
+    const TrackRequest request = {.bones = {{1, phantom.start[1]}},
+                                  .method = Method::kSwarm,
+                                  .cost = {kind},
+                                  .swarm = {.max_epochs = 8}};
     const Fit fit = Track(engine, request).fits.at(0);
     const std::vector<double> before = engine.Score(0, 1, {&*phantom.start[1][0], 1}, request.cost)[0];
     EXPECT_LT(*fit.Cost(), before[0] + before[1]);

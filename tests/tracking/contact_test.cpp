@@ -6,7 +6,8 @@ namespace bonetrack {
 namespace {
 
 double GapOf(const Phantom& phantom, const TrackSummary& summary) {
-  return ClosestDistance(DistanceField(phantom.trial.bones[0]), *summary.fits[0].lab_from_bone, DistanceField(phantom.trial.bones[1]), *summary.fits[1].lab_from_bone);
+  return ClosestDistance(DistanceField(phantom.trial.bones[0]), *summary.fits[0].lab_from_bone,
+                         DistanceField(phantom.trial.bones[1]), *summary.fits[1].lab_from_bone);
 }
 
 TEST(Contact, LeavesSeparateBonesWhereTheyWere) {
@@ -15,7 +16,9 @@ TEST(Contact, LeavesSeparateBonesWhereTheyWere) {
   const TrackSummary free = TrackPhantom(phantom, request);
   request.contact = true;
   const TrackSummary held = TrackPhantom(phantom, request);
-  for (int bone = 0; bone < 2; ++bone) EXPECT_LT((held.fits[bone].lab_from_bone->matrix() - free.fits[bone].lab_from_bone->matrix()).norm(), 0.02);
+  for (int bone = 0; bone < 2; ++bone)
+    EXPECT_LT((held.fits[bone].lab_from_bone->matrix() - free.fits[bone].lab_from_bone->matrix()).norm(),
+              0.02);
   EXPECT_GT(*held.fits[0].closest_distance, 1);
   EXPECT_NEAR(*held.fits[0].closest_distance, GapOf(phantom, free), 0.05);
 }

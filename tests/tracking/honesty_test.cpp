@@ -22,12 +22,16 @@ TEST(Honesty, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
   for (int camera = 0; camera < 2; ++camera) {
     AlterFrames(phantom.trial, camera, [](int frame, Radiograph& image) {
       Random random(frame);
-      if (frame >= 3 && frame <= 6) std::ranges::generate(image.pixels, [&] { return frame == 3 ? 0 : static_cast<uint16_t>(random.Uniform(20000, 30000)); });
+      if (frame >= 3 && frame <= 6)
+        std::ranges::generate(image.pixels, [&] {
+          return frame == 3 ? 0 : static_cast<uint16_t>(random.Uniform(20000, 30000));
+        });
     });
   }
   const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
   EXPECT_EQ(CheckHonesty(phantom, summary), 0);
-  for (const Fit& fit : summary.fits) EXPECT_EQ(fit.status, fit.frame >= 3 && fit.frame <= 6 ? FitStatus::kLost : FitStatus::kOk) << fit.frame;
+  for (const Fit& fit : summary.fits)
+    EXPECT_EQ(fit.status, fit.frame >= 3 && fit.frame <= 6 ? FitStatus::kLost : FitStatus::kOk) << fit.frame;
 }
 
 TEST(Honesty, APassingOccluderFlagsFewRightPoses) {
@@ -53,9 +57,11 @@ TEST(Honesty, SwappedCamerasGiveNoOkPose) {
 TEST(Honesty, TheOtherSidesBoneGivesNoOkPose) {
   Phantom phantom = SmallPhantom({.frames = 3});
   for (Bone& bone : phantom.trial.bones) {
-    for (auto row = bone.volume.values.begin(); row != bone.volume.values.end(); row += bone.volume.columns) std::reverse(row, row + bone.volume.columns);
+    for (auto row = bone.volume.values.begin(); row != bone.volume.values.end(); row += bone.volume.columns)
+      std::reverse(row, row + bone.volume.columns);
   }
-  EXPECT_THAT(TrackPhantom(phantom, RequestFor(phantom)).fits, testing::Each(testing::Field(&Fit::status, testing::Ne(FitStatus::kOk))));
+  EXPECT_THAT(TrackPhantom(phantom, RequestFor(phantom)).fits,
+              testing::Each(testing::Field(&Fit::status, testing::Ne(FitStatus::kOk))));
 }
 
 TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
@@ -70,14 +76,16 @@ TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
   phantom.start[1] = PoseSeries(12);
   const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
   EXPECT_EQ(CheckHonesty(phantom, summary), 0);
-  for (const Fit& fit : summary.fits) EXPECT_EQ(fit.lab_from_bone.has_value(), rows[fit.frame] == 0) << fit.frame;
+  for (const Fit& fit : summary.fits)
+    EXPECT_EQ(fit.lab_from_bone.has_value(), rows[fit.frame] == 0) << fit.frame;
 }
 
 TEST(Honesty, LeavingTheViewNeverImprovesACost) {
   const Phantom phantom = SmallPhantom({.frames = 1});
   Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
   std::vector<Pose> poses;
-  for (const double shift : {0.0, 40.0, 70.0, 80.0, 400.0, 1e7}) poses.push_back(Eigen::Translation3d(0, shift, 0) * *phantom.truth[0][0]);
+  for (const double shift : {0.0, 40.0, 70.0, 80.0, 400.0, 1e7})
+    poses.push_back(Eigen::Translation3d(0, shift, 0) * *phantom.truth[0][0]);
   poses.emplace_back(Eigen::Translation3d(phantom.trial.cameras[0].Source()));
   const auto costs = engine.Score(0, 0, poses, {});
   for (size_t i = 1; i < poses.size(); ++i) EXPECT_GT(costs[i][0], 0.7) << i;

@@ -29,7 +29,10 @@ TEST(Handles, DoNotGrowWithTrackingAndGoWithTheEngine) {
 TEST(Handles, AWorkGroupLimitOfOneTracksTheSame) {
   const Phantom phantom = SmallPhantom({.frames = 1});
   Engine limited(OpenDevice({.work_group_limit = 1}), std::make_shared<Trial>(phantom.trial));
-  EXPECT_TRUE(Track(limited, RequestFor(phantom)).fits.at(0).lab_from_bone->isApprox(*TrackPhantom(phantom, RequestFor(phantom)).fits.at(0).lab_from_bone, 1e-4));
+  EXPECT_TRUE(Track(limited, RequestFor(phantom))
+                  .fits.at(0)
+                  .lab_from_bone->isApprox(
+                      *TrackPhantom(phantom, RequestFor(phantom)).fits.at(0).lab_from_bone, 1e-4));
 }
 
 class Job : public testing::Test {
@@ -40,7 +43,8 @@ class Job : public testing::Test {
   }
 
   int SavedPoses() const {
-    return static_cast<int>(std::ranges::count_if(ReadBonePoses(job_.out_folder, phantom_.trial, 1), [](const auto& pose) { return pose.has_value(); }));
+    return static_cast<int>(std::ranges::count_if(ReadBonePoses(job_.out_folder, phantom_.trial, 1),
+                                                  [](const auto& pose) { return pose.has_value(); }));
   }
 
   void ExpectResumeFinishes() {
@@ -62,18 +66,26 @@ class Job : public testing::Test {
 
 TEST_F(Job, ACancelKeepsWhatIsFinished) {
   std::stop_source stop;
-  const auto cancel = [&](const Fit&, const TrackProgress& progress) { return progress.done == 4 && stop.request_stop(); };
+  const auto cancel = [&](const Fit&, const TrackProgress& progress) {
+    return progress.done == 4 && stop.request_stop();
+  };
   EXPECT_TRUE(RunTrackJob(job_, {TestDevice, {}, cancel}, stop.get_token()).summary.cancelled);
   EXPECT_EQ(SavedPoses(), 2);
   ExpectResumeFinishes();
 }
 
 TEST_F(Job, ADeviceThatFailsKeepsWhatIsFinished) {
-  for (const auto& [code, words] : {std::pair(-4, "out of memory"), std::pair(-2, "CL_DEVICE_NOT_AVAILABLE")}) {
+  for (const auto& [code, words] :
+       {std::pair(-4, "out of memory"), std::pair(-2, "CL_DEVICE_NOT_AVAILABLE")}) {
     int fault = 0;
-    const auto open = [&] { return OpenDevice({.launch_fault = [&](std::string_view, size_t) { return fault; }}); };
-    const auto fail = [&, error = code](const Fit&, const TrackProgress& progress) { fault = progress.done == 4 ? error : 0; };
-    EXPECT_THAT(ProblemsOf(RunTrackJob(job_, {open, {}, fail}).summary), testing::ElementsAre(testing::HasSubstr(words)));
+    const auto open = [&] {
+      return OpenDevice({.launch_fault = [&](std::string_view, size_t) { return fault; }});
+    };
+    const auto fail = [&, error = code](const Fit&, const TrackProgress& progress) {
+      fault = progress.done == 4 ? error : 0;
+    };
+    EXPECT_THAT(ProblemsOf(RunTrackJob(job_, {open, {}, fail}).summary),
+                testing::ElementsAre(testing::HasSubstr(words)));
     EXPECT_EQ(SavedPoses(), 2);
   }
   ExpectResumeFinishes();
@@ -94,7 +106,9 @@ TEST_F(Job, WritingOverTheStartsKeepsACopy) {
   job_.out_folder = folder_ / "Tracking";
   job_.first_frame = 4;
   RunTrackJob(job_, {TestDevice});
-  EXPECT_TRUE(ReadTracking(folder_ / "Tracking/phantom_upper.tra.1.bak").bones[0][0]->isApprox(*phantom_.start[0][0], 1e-7));
+  EXPECT_TRUE(ReadTracking(folder_ / "Tracking/phantom_upper.tra.1.bak")
+                  .bones[0][0]
+                  ->isApprox(*phantom_.start[0][0], 1e-7));
 }
 
 }  // namespace

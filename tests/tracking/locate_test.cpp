@@ -11,12 +11,14 @@ TEST(Locate, FindsABoneWithNoStartAndAClickElsewhereRulesItOut) {
   Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
   const auto clicks_on = [&](int bone) {
     const Vec3 centre = *phantom.truth[bone][0] * phantom.trial.bones[bone].volume.OccupiedBox().center();
-    return std::vector<std::optional<Vec2>>{phantom.trial.cameras[0].Project(centre), phantom.trial.cameras[1].Project(centre)};
+    return std::vector<std::optional<Vec2>>{phantom.trial.cameras[0].Project(centre),
+                                            phantom.trial.cameras[1].Project(centre)};
   };
   for (const auto& clicks : {std::vector<std::optional<Vec2>>(), clicks_on(1)}) {
     const Located located = Locate(engine, {.bone = 1, .clicks = clicks});
     EXPECT_EQ(located.status, FitStatus::kOk);
-    EXPECT_TRUE(IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
+    EXPECT_TRUE(
+        IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
   }
   EXPECT_NE(Locate(engine, {.bone = 1, .clicks = clicks_on(0)}).status, FitStatus::kOk);
 }
@@ -25,7 +27,10 @@ TEST(Locate, FindsABoneWithNoStartAndAClickElsewhereRulesItOut) {
 class BlockVideo : public Video {
  public:
   BlockVideo(std::shared_ptr<const Video> tissue, Camera camera, std::vector<Box3> blocks, const Pose& pose)
-      : tissue_(std::move(tissue)), camera_(std::move(camera)), blocks_(std::move(blocks)), block_from_lab_(pose.inverse()) {}
+      : tissue_(std::move(tissue)),
+        camera_(std::move(camera)),
+        blocks_(std::move(blocks)),
+        block_from_lab_(pose.inverse()) {}
 
   Radiograph Read(int frame) const override {
     Radiograph image = tissue_->Read(frame);
@@ -33,7 +38,9 @@ class BlockVideo : public Video {
     for (int i = 0; i < image.width * image.height; ++i) {
       double passed = 0;
       for (const Vec2& corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(-1, 1), Vec2(1, 1)}) {
-        const Eigen::Array3d ray = block_from_lab_.linear() * camera_.RayDirection(Vec2(i % image.width, i / image.width) + corner / 4).normalized();
+        const Eigen::Array3d ray =
+            block_from_lab_.linear() *
+            camera_.RayDirection(Vec2(i % image.width, i / image.width) + corner / 4).normalized();
         double length = 0;
         for (const Box3& block : blocks_) {
           const Eigen::Array3d a = (block.min().array() - from) / ray;
@@ -67,11 +74,13 @@ void AddImplant(Phantom& phantom, const std::vector<Box3>& blocks, bool visible)
   phantom.truth.push_back({pose});
   phantom.start.emplace_back(1);
   for (int camera = 0; camera < 2 && visible; ++camera) {
-    phantom.trial.videos[camera] = std::make_shared<BlockVideo>(phantom.trial.videos[camera], phantom.trial.cameras[camera], blocks, pose);
+    phantom.trial.videos[camera] = std::make_shared<BlockVideo>(phantom.trial.videos[camera],
+                                                                phantom.trial.cameras[camera], blocks, pose);
   }
 }
 
-const std::vector<Box3> kBracket = {{Vec3(0, 0, 0), Vec3(30, 8, 12)}, {Vec3(0, 8, 0), Vec3(7, 24, 6)}, {Vec3(20, 0, 12), Vec3(26, 5, 21)}};
+const std::vector<Box3> kBracket = {
+    {Vec3(0, 0, 0), Vec3(30, 8, 12)}, {Vec3(0, 8, 0), Vec3(7, 24, 6)}, {Vec3(20, 0, 12), Vec3(26, 5, 21)}};
 
 TEST(Locate, FindsAnImplantAmongBones) {
   Phantom phantom = SmallPhantom({.frames = 1});

@@ -25,15 +25,20 @@ class Work : public testing::Test {
     });
     const Fit fit = {3, 1, FitStatus::kDoubtful, RandomPose(random_), {0.25, 0.5}, 0.1, 0.2, -0.3, "why"};
     workspace_.ApplyFits(workspace_.sets()[1], {&fit, 1}, Gesture::kNone);
-    workspace_.SetFilters(1, {{{SobelFilter{0.2, 3}, false}, {ContrastFilter{2, 1}}}, {0.5, 0.4, 0.1}, {{SharpenFilter{1, 2}}, {GaussianFilter{3}}}});
+    workspace_.SetFilters(1, {{{SobelFilter{0.2, 3}, false}, {ContrastFilter{2, 1}}},
+                              {0.5, 0.4, 0.1},
+                              {{SharpenFilter{1, 2}}, {GaussianFilter{3}}}});
     workspace_.SetBackgroundThreshold(0.2);
     workspace_.SetPivot(1, RandomPose(random_));
   }
 
-  static std::string Content(const Workspace& workspace) { return FormatSession(workspace.trial(), workspace.document()); }
+  static std::string Content(const Workspace& workspace) {
+    return FormatSession(workspace.trial(), workspace.document());
+  }
 
   const TempFolder folder_;
-  const std::filesystem::path path_ = WriteTrial(folder_.path(), MakePhantom({.frames = 5, .width = 64, .height = 64}).trial);
+  const std::filesystem::path path_ =
+      WriteTrial(folder_.path(), MakePhantom({.frames = 5, .width = 64, .height = 64}).trial);
   Random random_{7};
   Workspace workspace_;
 };
@@ -63,7 +68,8 @@ TEST_F(Work, OneSaveKeepsEverything) {
   Workspace reopened;
   reopened.Open(path_);
   EXPECT_EQ(Content(reopened), Content(workspace_));
-  EXPECT_TRUE(ReadBonePoses(folder_ / "Tracking", workspace_.trial(), 0)[1]->isApprox(workspace_.PoseAt(0, 1), 1e-7));
+  EXPECT_TRUE(
+      ReadBonePoses(folder_ / "Tracking", workspace_.trial(), 0)[1]->isApprox(workspace_.PoseAt(0, 1), 1e-7));
 }
 
 TEST_F(Work, Version1SessionFilesOpenWhole) {
@@ -127,7 +133,8 @@ TEST_F(Work, ASecondSaverKeepsTheFirstsWork) {
   workspace_.Save();
   second.SetPose(0, 0, RandomPose(random_));
   EXPECT_THROW(second.Save(), SaveConflict);
-  EXPECT_TRUE(ReadTracking(second.Save(OnConflict::kKeepCopies).at(0)).bones[0][0]->isApprox(first_pose, 1e-7));
+  EXPECT_TRUE(
+      ReadTracking(second.Save(OnConflict::kKeepCopies).at(0)).bones[0][0]->isApprox(first_pose, 1e-7));
 }
 
 TEST_F(Work, AnotherProgramsTrackingFileWinsAndANewerSessionIsNotReplaced) {

@@ -6,7 +6,8 @@
 
 namespace bonetrack {
 
-FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& accept_text) : QDialog(parent), form_(new QFormLayout), problem_(MakeParagraph("", "problem")) {
+FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& accept_text)
+    : QDialog(parent), form_(new QFormLayout), problem_(MakeParagraph("", "problem")) {
   setWindowTitle(title);
   QDialogButtonBox* buttons = MakeDialogButtons(this, accept_text);
   if (accept_text.isEmpty()) buttons->setStandardButtons(QDialogButtonBox::Close);

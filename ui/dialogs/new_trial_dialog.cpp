@@ -48,8 +48,8 @@ std::vector<const Row*> RowsOf(const QWidget& list) {
 class NewTrialDialog::CameraRow : public QWidget {
  public:
   CameraRow() {
-    setLayout(MakeRow(
-        {calibration_, images_, MakeIconButton(Glyph::kClose, "Remove this camera", [this] { deleteLater(); })}));
+    setLayout(MakeRow({calibration_, images_,
+                       MakeIconButton(Glyph::kClose, "Remove this camera", [this] { deleteLater(); })}));
   }
 
   CameraDescription Description(size_t number) const {
@@ -79,12 +79,14 @@ class NewTrialDialog::BoneRow : public QWidget {
       sizes_.at(axis)->setMaximumWidth(80);
       grid_row->addWidget(sizes_.at(axis));
     }
-    unit_->setToolTip("Sizes are converted to millimetres. If the calibration is in another unit,\n"
-                      "give the sizes in that unit and leave this at mm.");
+    unit_->setToolTip(
+        "Sizes are converted to millimetres. If the calibration is in another unit,\n"
+        "give the sizes in that unit and leave this at mm.");
     grid_row->addWidget(unit_);
     grid_row->addSpacing(16);
     grid_row->addWidget(MakeLabel("Flip", "hint"));
-    for (int axis = 0; axis < 3; ++axis) grid_row->addWidget(flips_.at(axis) = new QCheckBox(QChar("xyz"[axis])));
+    for (int axis = 0; axis < 3; ++axis)
+      grid_row->addWidget(flips_.at(axis) = new QCheckBox(QChar("xyz"[axis])));
     grid_row->addStretch();
     grid->setLayout(grid_row);
     connect(volume_->edit(), &QLineEdit::textChanged, grid,
@@ -92,8 +94,8 @@ class NewTrialDialog::BoneRow : public QWidget {
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 8);
-    layout->addLayout(
-        MakeRow({volume_, mesh_, MakeIconButton(Glyph::kClose, "Remove this bone", [this] { deleteLater(); })}));
+    layout->addLayout(MakeRow(
+        {volume_, mesh_, MakeIconButton(Glyph::kClose, "Remove this bone", [this] { deleteLater(); })}));
     layout->addWidget(grid);
   }
 
@@ -118,7 +120,8 @@ class NewTrialDialog::BoneRow : public QWidget {
  private:
   PathField* volume_ = new PathField(PathField::Kind::kFile, "volume", "Volume, or an implant's STL",
                                      "Volumes (*.tif *.tiff *.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.stl)");
-  PathField* mesh_ = new PathField(PathField::Kind::kFile, "mesh", "Surface STL (optional)", "Meshes (*.stl)");
+  PathField* mesh_ =
+      new PathField(PathField::Kind::kFile, "mesh", "Surface STL (optional)", "Meshes (*.stl)");
   std::array<QLineEdit*, 3> sizes_ = {};
   QComboBox* unit_ = MakeChoice({"µm", "mm", "cm"}, 1);
   std::array<QCheckBox*, 3> flips_ = {};

@@ -5,8 +5,8 @@
 
 #include "anatomy/prepare.h"
 #include "io/trial_file.h"
-#include "ui/widgets.h"
 #include "ui/background.h"
+#include "ui/widgets.h"
 
 class QTabWidget;
 class QVBoxLayout;

@@ -7,7 +7,9 @@
 namespace bonetrack {
 namespace {
 
-QComboBox* MakeBoneChoice(const Workspace& workspace) { return MakeChoice({"This bone: " + Text(workspace.trial().bones[workspace.bone()].name), "All bones"}); }
+QComboBox* MakeBoneChoice(const Workspace& workspace) {
+  return MakeChoice({"This bone: " + Text(workspace.trial().bones[workspace.bone()].name), "All bones"});
+}
 
 std::pair<QSpinBox*, QSpinBox*> AddFrameRange(FormDialog& dialog, const Session& session) {
   const int end = session.workspace.trial().frame_count - 1;
@@ -37,9 +39,15 @@ std::optional<int> AskTrackingOptions(QWidget* parent, Session& session) {
     form->addRow(label, field);
     return field;
   };
-  QComboBox* method = add("Method", MakeChoice({"Automatic", "Particle swarm, then simplex", "Downhill simplex"}, static_cast<int>(old.method)));
-  QComboBox* cost = add("Cost", MakeChoice({"Gradient correlation", "NCC (bone)", "Sum of absolute differences (implant)"}, static_cast<int>(old.cost.kind)));
-  QComboBox* guess = add("Start from", MakeChoice({"The frame's own key", "The previous frame", "Linear extrapolation", "Spline interpolation"}, static_cast<int>(old.guess)));
+  QComboBox* method =
+      add("Method", MakeChoice({"Automatic", "Particle swarm, then simplex", "Downhill simplex"},
+                               static_cast<int>(old.method)));
+  QComboBox* cost =
+      add("Cost", MakeChoice({"Gradient correlation", "NCC (bone)", "Sum of absolute differences (implant)"},
+                             static_cast<int>(old.cost.kind)));
+  QComboBox* guess = add("Start from", MakeChoice({"The frame's own key", "The previous frame",
+                                                   "Linear extrapolation", "Spline interpolation"},
+                                                  static_cast<int>(old.guess)));
   QSpinBox* repeats = add("Refinements", MakeWholeField(1, 100, old.repeats));
   QDoubleSpinBox* low = add("Swarm minimum", MakeNumberField(-1000, 1000, old.swarm.min_offset, 2));
   QDoubleSpinBox* high = add("Swarm maximum", MakeNumberField(-1000, 1000, old.swarm.max_offset, 2));
@@ -47,8 +55,10 @@ std::optional<int> AskTrackingOptions(QWidget* parent, Session& session) {
   QSpinBox* stall = add("Most without a gain", MakeWholeField(1, 9999, old.swarm.max_stall));
   method->setObjectName("method");
   const auto enable = [=] {
-    for (QWidget* field : std::initializer_list<QWidget*>{guess, repeats}) field->setEnabled(method->currentIndex() != 0);
-    for (QWidget* field : std::initializer_list<QWidget*>{low, high, epochs, stall}) field->setEnabled(method->currentIndex() == 1);
+    for (QWidget* field : std::initializer_list<QWidget*>{guess, repeats})
+      field->setEnabled(method->currentIndex() != 0);
+    for (QWidget* field : std::initializer_list<QWidget*>{low, high, epochs, stall})
+      field->setEnabled(method->currentIndex() == 1);
   };
   QObject::connect(method, &QComboBox::currentIndexChanged, &dialog, enable);
   enable();
@@ -77,17 +87,27 @@ std::optional<int> AskTrackingOptions(QWidget* parent, Session& session) {
 }
 
 std::optional<TrackingChoice> AskTrackingFormat(QWidget* parent, const Session& session, bool exporting) {
-  FormDialog dialog(parent, exporting ? "Export tracking" : "Import tracking", exporting ? "Export…" : "Import");
+  FormDialog dialog(parent, exporting ? "Export tracking" : "Import tracking",
+                    exporting ? "Export…" : "Import");
   QComboBox* bones = dialog.Add("Bones", MakeBoneChoice(session.workspace));
-  QComboBox* lengths = dialog.Add("Lengths", MakeChoice({"As in the calibration", "Centimetres, for a calibration in millimetres"}));
+  QComboBox* lengths = dialog.Add(
+      "Lengths", MakeChoice({"As in the calibration", "Centimetres, for a calibration in millimetres"}));
   QComboBox* angles = dialog.Add("Angles", MakeChoice({"Degrees", "Radians"}));
   if (!exporting) dialog.Add("", MakeLabel("The layout and the separator are detected.", "hint"));
-  QComboBox* layout = exporting ? dialog.Add("Layout", MakeChoice({"Matrix, row by row", "Matrix, column by column", "x, y, z, yaw, pitch, roll"})) : nullptr;
+  QComboBox* layout = exporting
+                          ? dialog.Add("Layout", MakeChoice({"Matrix, row by row", "Matrix, column by column",
+                                                             "x, y, z, yaw, pitch, roll"}))
+                          : nullptr;
   QComboBox* separator = exporting ? dialog.Add("Separator", MakeChoice({"Commas", "Spaces"})) : nullptr;
-  QComboBox* gaps = exporting ? dialog.Add("Frames without a key", MakeChoice({"NaN", "Interpolated"})) : nullptr;
+  QComboBox* gaps =
+      exporting ? dialog.Add("Frames without a key", MakeChoice({"NaN", "Interpolated"})) : nullptr;
   if (!dialog.Run()) return std::nullopt;
-  const auto is = [](const QComboBox* choice, int index) { return choice != nullptr && choice->currentIndex() == index; };
-  return TrackingChoice{is(bones, 0) ? session.workspace.bone() : kAllBones, {!is(layout, 2), is(layout, 1), !is(separator, 1), is(lengths, 1), is(angles, 1)}, is(gaps, 1)};
+  const auto is = [](const QComboBox* choice, int index) {
+    return choice != nullptr && choice->currentIndex() == index;
+  };
+  return TrackingChoice{is(bones, 0) ? session.workspace.bone() : kAllBones,
+                        {!is(layout, 2), is(layout, 1), !is(separator, 1), is(lengths, 1), is(angles, 1)},
+                        is(gaps, 1)};
 }
 
 void EditRange(QWidget* parent, Session& session) {
@@ -104,7 +124,9 @@ void EditRange(QWidget* parent, Session& session) {
     if (range.first->value() > range.second->value()) throw Error("The first frame is after the last.");
     if (smooth && window->value() % 2 == 0) throw Error("The window must be an odd number.");
     workspace.EditCurve(workspace.bone(), smooth ? "Smooth" : "Delete keys", [&](KeyedTrack& track) {
-      if (smooth) return track.Smooth(range.first->value(), range.second->value(), window->value(), workspace.pivot(workspace.bone()).translation());
+      if (smooth)
+        return track.Smooth(range.first->value(), range.second->value(), window->value(),
+                            workspace.pivot(workspace.bone()).translation());
       for (int frame = range.first->value(); frame <= range.second->value(); ++frame) track.Remove(frame);
     });
   });

@@ -17,7 +17,8 @@ QAction* Actions::Add(QMenu* menu, const QString& name, const Look& look, const 
   return action;
 }
 
-QAction* Actions::AddSwitch(QMenu* menu, const QString& name, const Look& look, const std::function<bool()>& is_on, const std::function<void()>& run) {
+QAction* Actions::AddSwitch(QMenu* menu, const QString& name, const Look& look,
+                            const std::function<bool()>& is_on, const std::function<void()>& run) {
   QAction* action = Add(menu, name, look, run);
   action->setCheckable(true);
   session_.Watch(action, [action, is_on] { action->setChecked(is_on()); });
@@ -30,7 +31,8 @@ QAction* Actions::AddSwitch(QMenu* menu, const QString& name, const Look& look, 
 
 void Actions::Refresh() const {
   for (const auto& [action, needs] : needs_) {
-    action->setEnabled(needs == Needs::kNothing || (session_.workspace.has_trial() && (needs == Needs::kTrial || !session_.worker.busy())));
+    action->setEnabled(needs == Needs::kNothing || (session_.workspace.has_trial() &&
+                                                    (needs == Needs::kTrial || !session_.worker.busy())));
   }
 }
 

@@ -26,7 +26,8 @@ class Actions {
 
   QAction* Add(QMenu* menu, const QString& name, const Look& look, const std::function<void()>& run);
   // With a tick that shows `is_on`.
-  QAction* AddSwitch(QMenu* menu, const QString& name, const Look& look, const std::function<bool()>& is_on, const std::function<void()>& run);
+  QAction* AddSwitch(QMenu* menu, const QString& name, const Look& look, const std::function<bool()>& is_on,
+                     const std::function<void()>& run);
   QAction* AddSwitch(QMenu* menu, const QString& name, const Look& look, bool& value);
   void Refresh() const;
 

@@ -7,17 +7,22 @@ namespace {
 
 // The selected keys; without any, the current frame.
 FrameSet ChosenFrames(const Session& session) {
-  return session.view.trial.selection.empty() ? FrameSet{session.workspace.frame()} : session.view.trial.selection;
+  return session.view.trial.selection.empty() ? FrameSet{session.workspace.frame()}
+                                              : session.view.trial.selection;
 }
 
-void EditChosenKeys(Session& session, const std::string& label, const std::function<void(KeyedTrack&, int)>& edit) {
+void EditChosenKeys(Session& session, const std::string& label,
+                    const std::function<void(KeyedTrack&, int)>& edit) {
   session.workspace.EditCurve(session.workspace.bone(), label, [&](KeyedTrack& track) {
     for (const int frame : ChosenFrames(session)) edit(track, frame);
   });
 }
 
 void WarnOfLocks(Session& session, size_t count) {
-  if (count > 0) session.Show({Notice::Kind::kWarning, QString("%1 keys were left as they are: they are locked, or would lie past the last frame.").arg(count)});
+  if (count > 0)
+    session.Show({Notice::Kind::kWarning,
+                  QString("%1 keys were left as they are: they are locked, or would lie past the last frame.")
+                      .arg(count)});
 }
 
 void CopyChosenKeys(Session& session) {
@@ -27,7 +32,9 @@ void CopyChosenKeys(Session& session) {
 
 void DeleteChosenKeys(Session& session) {
   size_t locked = 0;
-  EditChosenKeys(session, "Delete keys", [&](KeyedTrack& track, int frame) { locked += !track.Remove(frame) && track.IsLocked(frame) ? 1 : 0; });
+  EditChosenKeys(session, "Delete keys", [&](KeyedTrack& track, int frame) {
+    locked += !track.Remove(frame) && track.IsLocked(frame) ? 1 : 0;
+  });
   session.view.trial.selection.clear();
   WarnOfLocks(session, locked);
 }
@@ -37,8 +44,11 @@ void DeleteChosenKeys(Session& session) {
 void AddEditMenu(QMenu* menu, Actions& actions) {
   Session& session = actions.session();
   Workspace& workspace = session.workspace;
-  QAction* undo = actions.Add(menu, "undo", {"&Undo", "Ctrl+Z", Glyph::kUndo, Actions::Needs::kIdle}, [&workspace] { workspace.Undo(); });
-  QAction* redo = actions.Add(menu, "redo", {"&Redo", "Ctrl+Y; Ctrl+Shift+Z", Glyph::kRedo, Actions::Needs::kIdle}, [&workspace] { workspace.Redo(); });
+  QAction* undo = actions.Add(menu, "undo", {"&Undo", "Ctrl+Z", Glyph::kUndo, Actions::Needs::kIdle},
+                              [&workspace] { workspace.Undo(); });
+  QAction* redo =
+      actions.Add(menu, "redo", {"&Redo", "Ctrl+Y; Ctrl+Shift+Z", Glyph::kRedo, Actions::Needs::kIdle},
+                  [&workspace] { workspace.Redo(); });
   session.Watch(menu, [&workspace, undo, redo] {
     undo->setText("&Undo " + Text(workspace.UndoLabel()));
     redo->setText("&Redo " + Text(workspace.RedoLabel()));
@@ -53,38 +63,53 @@ void AddEditMenu(QMenu* menu, Actions& actions) {
   actions.Add(menu, "copy", {"&Copy Keys", "Ctrl+C"}, [&session] { CopyChosenKeys(session); });
   actions.Add(menu, "paste", {"&Paste Keys", "Ctrl+V"}, [&session, &workspace] {
     workspace.EditCurve(workspace.bone(), "Paste keys", [&](KeyedTrack& track) {
-      session.view.trial.selection = PasteKeys(track, session.view.clipboard, workspace.frame(), workspace.trial().frame_count);
+      session.view.trial.selection =
+          PasteKeys(track, session.view.clipboard, workspace.frame(), workspace.trial().frame_count);
     });
     WarnOfLocks(session, session.view.clipboard.size() - session.view.trial.selection.size());
   });
   actions.Add(menu, "delete", {"&Delete Keys", "Del"}, [&session] { DeleteChosenKeys(session); });
   actions.Add(menu, "select_all", {"Select &All Keys", "Ctrl+A"}, [&session, &workspace] {
-    for (const auto& [frame, key] : workspace.curve(workspace.bone()).keys()) session.view.trial.selection.insert(frame);
+    for (const auto& [frame, key] : workspace.curve(workspace.bone()).keys())
+      session.view.trial.selection.insert(frame);
   });
   menu->addSeparator();
-  actions.Add(menu, "insert_key", {"&Insert Key", "S", Glyph::kKey}, [&session, &workspace] { workspace.SetPose(workspace.bone(), workspace.frame(), session.ShownPose(workspace.bone())); });
+  actions.Add(menu, "insert_key", {"&Insert Key", "S", Glyph::kKey}, [&session, &workspace] {
+    workspace.SetPose(workspace.bone(), workspace.frame(), session.ShownPose(workspace.bone()));
+  });
   actions.Add(menu, "lock", {"&Lock Keys", "Ctrl+K"}, [&session] {
-    if (session.workspace.curve(session.workspace.bone()).empty()) throw Error("This bone has no pose to lock yet.");
+    if (session.workspace.curve(session.workspace.bone()).empty())
+      throw Error("This bone has no pose to lock yet.");
     EditChosenKeys(session, "Lock", [](KeyedTrack& track, int frame) { track.SetLocked(frame, true); });
   });
-  actions.Add(menu, "unlock", {"U&nlock Keys", "Ctrl+Shift+K"}, [&session] { EditChosenKeys(session, "Unlock", [](KeyedTrack& track, int frame) { track.SetLocked(frame, false); }); });
+  actions.Add(menu, "unlock", {"U&nlock Keys", "Ctrl+Shift+K"}, [&session] {
+    EditChosenKeys(session, "Unlock", [](KeyedTrack& track, int frame) { track.SetLocked(frame, false); });
+  });
   actions.Add(menu, "break_tangents", {"&Break Tangents"}, [&session] {
     EditChosenKeys(session, "Break tangents", [](KeyedTrack& track, int frame) {
-      if (track.Find(frame) != nullptr) track.SetTangents(frame, Tangents{track.TangentsAt(frame).in, track.TangentsAt(frame).out, true});
+      if (track.Find(frame) != nullptr)
+        track.SetTangents(frame, Tangents{track.TangentsAt(frame).in, track.TangentsAt(frame).out, true});
     });
   });
-  actions.Add(menu, "reset_tangents", {"Reset Tan&gents"}, [&session] { EditChosenKeys(session, "Reset tangents", [](KeyedTrack& track, int frame) { track.SetTangents(frame, {}); }); });
+  actions.Add(menu, "reset_tangents", {"Reset Tan&gents"}, [&session] {
+    EditChosenKeys(session, "Reset tangents",
+                   [](KeyedTrack& track, int frame) { track.SetTangents(frame, {}); });
+  });
   actions.Add(menu, "smooth", {"S&mooth", "Ctrl+L"}, [&session, &workspace] {
     constexpr int kWindow = 5;
     const ViewState::PerTrial& view = session.view.trial;
     const bool selected = view.selection.size() > 1;
     workspace.EditCurve(workspace.bone(), "Smooth", [&](KeyedTrack& track) {
-      track.Smooth(selected ? *view.selection.begin() : view.first_frame, selected ? *view.selection.rbegin() : view.last_frame, kWindow, workspace.pivot(workspace.bone()).translation());
+      track.Smooth(selected ? *view.selection.begin() : view.first_frame,
+                   selected ? *view.selection.rbegin() : view.last_frame, kWindow,
+                   workspace.pivot(workspace.bone()).translation());
     });
   });
-  actions.Add(menu, "range", {"Smooth or Delete a &Range…"}, [&actions] { EditRange(actions.window(), actions.session()); });
+  actions.Add(menu, "range", {"Smooth or Delete a &Range…"},
+              [&actions] { EditRange(actions.window(), actions.session()); });
   menu->addSeparator();
-  actions.Add(menu, "settings", {"Background and &Settings…"}, [&actions] { EditSettings(actions.window(), actions.session()); });
+  actions.Add(menu, "settings", {"Background and &Settings…"},
+              [&actions] { EditSettings(actions.window(), actions.session()); });
 }
 
 }  // namespace bonetrack

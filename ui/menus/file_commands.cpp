@@ -9,7 +9,8 @@ namespace {
 
 constexpr const char* kRecentKey = "files/recent";
 
-QMessageBox::StandardButton AskUser(QWidget* parent, const QString& text, QMessageBox::StandardButtons buttons) {
+QMessageBox::StandardButton AskUser(QWidget* parent, const QString& text,
+                                    QMessageBox::StandardButtons buttons) {
   QMessageBox box(QMessageBox::NoIcon, "Bonetrack", text, buttons, parent);
   box.setTextFormat(Qt::PlainText);
   box.setDefaultButton(QMessageBox::Save);
@@ -19,12 +20,14 @@ QMessageBox::StandardButton AskUser(QWidget* parent, const QString& text, QMessa
 void OfferRecovery(Session& session) {
   Workspace& workspace = session.workspace;
   if (workspace.recoverable().empty()) return;
-  const QDateTime when = QDateTime::fromSecsSinceEpoch(std::chrono::system_clock::to_time_t(workspace.recoverable().front().written));
+  const QDateTime when = QDateTime::fromSecsSinceEpoch(
+      std::chrono::system_clock::to_time_t(workspace.recoverable().front().written));
   const auto discard = [&session] {
     session.workspace.DiscardRecoverable();
     OfferRecovery(session);
   };
-  session.Show({.text = "This trial has unsaved work from " + when.toString("d MMMM yyyy, HH:mm") + ".", .choices = {{"Recover", [&workspace] { workspace.Recover(); }}, {"Discard", discard}}});
+  session.Show({.text = "This trial has unsaved work from " + when.toString("d MMMM yyyy, HH:mm") + ".",
+                .choices = {{"Recover", [&workspace] { workspace.Recover(); }}, {"Discard", discard}}});
 }
 
 }  // namespace
@@ -35,8 +38,11 @@ bool SaveTrial(QWidget* parent, Session& session) {
   try {
     session.workspace.Save();
   } catch (const SaveConflict& conflict) {
-    if (AskUser(parent, QString(conflict.what()) + "\n\nSave anyway? A copy of it will be kept.", QMessageBox::Save | QMessageBox::Cancel) != QMessageBox::Save) return false;
-    for (const auto& copy : session.workspace.Save(OnConflict::kKeepCopies)) session.Show({.text = "The replaced file is kept as " + PathText(copy)});
+    if (AskUser(parent, QString(conflict.what()) + "\n\nSave anyway? A copy of it will be kept.",
+                QMessageBox::Save | QMessageBox::Cancel) != QMessageBox::Save)
+      return false;
+    for (const auto& copy : session.workspace.Save(OnConflict::kKeepCopies))
+      session.Show({.text = "The replaced file is kept as " + PathText(copy)});
   }
   session.Log("Saved in " + PathText(session.workspace.trial().path.parent_path()));
   return true;
@@ -44,7 +50,8 @@ bool SaveTrial(QWidget* parent, Session& session) {
 
 bool LeaveTrial(QWidget* parent, Session& session) {
   if (!session.workspace.has_trial() || !session.workspace.dirty()) return true;
-  const auto answer = AskUser(parent, "Save your work on " + Text(session.workspace.trial().name) + "?", QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  const auto answer = AskUser(parent, "Save your work on " + Text(session.workspace.trial().name) + "?",
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
   if (answer == QMessageBox::Discard) session.workspace.DiscardUnsaved();
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && SaveTrial(parent, session));
 }
@@ -57,11 +64,16 @@ void OpenTrialFile(QWidget* parent, Session& session, const std::filesystem::pat
 }
 
 std::filesystem::path SampleTrial() {
-  const std::filesystem::path copy = ToPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)) / "sample";
-  const std::filesystem::path original = ToPath(QCoreApplication::applicationDirPath()).parent_path() / "share/bonetrack/sample";
-  if (!std::filesystem::exists(original)) throw FileError(original, "the sample is not installed; `bonetrack simulate` makes one");
+  const std::filesystem::path copy =
+      ToPath(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)) / "sample";
+  const std::filesystem::path original =
+      ToPath(QCoreApplication::applicationDirPath()).parent_path() / "share/bonetrack/sample";
+  if (!std::filesystem::exists(original))
+    throw FileError(original, "the sample is not installed; `bonetrack simulate` makes one");
   std::filesystem::create_directories(copy);
-  std::filesystem::copy(original, copy, std::filesystem::copy_options::recursive | std::filesystem::copy_options::skip_existing);
+  std::filesystem::copy(
+      original, copy,
+      std::filesystem::copy_options::recursive | std::filesystem::copy_options::skip_existing);
   return copy / "phantom.cfg";
 }
 
@@ -73,7 +85,8 @@ void GreetTrial(Session& session) {
   QSettings().setValue(kRecentKey, recent.mid(0, 8));
   const std::vector<std::string>& warnings = session.workspace.warnings();
   for (const std::string& warning : warnings) session.Log("Warning: " + Text(warning));
-  const QString more = warnings.size() > 1 ? QString(" (View > Log has %1 more.)").arg(warnings.size() - 1) : "";
+  const QString more =
+      warnings.size() > 1 ? QString(" (View > Log has %1 more.)").arg(warnings.size() - 1) : "";
   if (!warnings.empty()) session.on_notice({Notice::Kind::kWarning, Text(warnings.front()) + more});
   OfferRecovery(session);
 }

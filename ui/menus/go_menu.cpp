@@ -5,14 +5,18 @@
 namespace bonetrack {
 namespace {
 
-void StepFrame(Workspace& workspace, int step) { workspace.SetFrame(std::clamp(workspace.frame() + step, 0, workspace.trial().frame_count - 1)); }
+void StepFrame(Workspace& workspace, int step) {
+  workspace.SetFrame(std::clamp(workspace.frame() + step, 0, workspace.trial().frame_count - 1));
+}
 
 void GoToNextFlagged(Session& session) {
   Workspace& workspace = session.workspace;
   std::vector<Fit> flagged = workspace.Report();
   std::erase_if(flagged, [](const Fit& fit) { return fit.status == FitStatus::kOk; });
   if (flagged.empty()) return session.Log("No frame is flagged.");
-  const auto next = std::ranges::find_if(flagged, [&](const Fit& fit) { return std::pair(fit.frame, fit.bone) > std::pair(workspace.frame(), workspace.bone()); });
+  const auto next = std::ranges::find_if(flagged, [&](const Fit& fit) {
+    return std::pair(fit.frame, fit.bone) > std::pair(workspace.frame(), workspace.bone());
+  });
   const Fit& fit = next == flagged.end() ? flagged.front() : *next;
   workspace.SetFrame(fit.frame);
   workspace.SetBone(fit.bone);
@@ -29,21 +33,32 @@ void AddGoMenu(QMenu* menu, Actions& actions) {
     if (workspace.frame() >= session.view.trial.last_frame) player->stop();
     session.Changed();
   });
-  QAction* play = actions.Add(menu, "play", {"&Play or Stop", "Space", Glyph::kPlay}, [&session, &workspace, player] {
-    if (player->isActive()) return player->stop();
-    if (workspace.frame() >= session.view.trial.last_frame) workspace.SetFrame(session.view.trial.first_frame);
-    player->start(1000 / session.view.frames_per_second);
-  });
-  session.Watch(menu, [play, player] { play->setIcon(MakeIcon(player->isActive() ? Glyph::kPause : Glyph::kPlay)); });
-  actions.Add(menu, "next_frame", {"&Next Frame", ".", Glyph::kNext}, [&workspace] { StepFrame(workspace, 1); });
-  actions.Add(menu, "previous_frame", {"P&revious Frame", ",", Glyph::kPrevious}, [&workspace] { StepFrame(workspace, -1); });
-  actions.Add(menu, "skip_frames", {"Ten Frames &On", "PgDown", Glyph::kSkip}, [&workspace] { StepFrame(workspace, 10); });
+  QAction* play =
+      actions.Add(menu, "play", {"&Play or Stop", "Space", Glyph::kPlay}, [&session, &workspace, player] {
+        if (player->isActive()) return player->stop();
+        if (workspace.frame() >= session.view.trial.last_frame)
+          workspace.SetFrame(session.view.trial.first_frame);
+        player->start(1000 / session.view.frames_per_second);
+      });
+  session.Watch(
+      menu, [play, player] { play->setIcon(MakeIcon(player->isActive() ? Glyph::kPause : Glyph::kPlay)); });
+  actions.Add(menu, "next_frame", {"&Next Frame", ".", Glyph::kNext},
+              [&workspace] { StepFrame(workspace, 1); });
+  actions.Add(menu, "previous_frame", {"P&revious Frame", ",", Glyph::kPrevious},
+              [&workspace] { StepFrame(workspace, -1); });
+  actions.Add(menu, "skip_frames", {"Ten Frames &On", "PgDown", Glyph::kSkip},
+              [&workspace] { StepFrame(workspace, 10); });
   actions.Add(menu, "skip_back", {"Ten Frames Bac&k", "PgUp"}, [&workspace] { StepFrame(workspace, -10); });
-  actions.Add(menu, "first_frame", {"F&irst Frame", "Home"}, [&session] { session.workspace.SetFrame(session.view.trial.first_frame); });
-  actions.Add(menu, "last_frame", {"&Last Frame", "End"}, [&session] { session.workspace.SetFrame(session.view.trial.last_frame); });
-  actions.Add(menu, "next_flagged", {"Next &Flagged Frame", "N", Glyph::kFlag}, [&session] { GoToNextFlagged(session); });
+  actions.Add(menu, "first_frame", {"F&irst Frame", "Home"},
+              [&session] { session.workspace.SetFrame(session.view.trial.first_frame); });
+  actions.Add(menu, "last_frame", {"&Last Frame", "End"},
+              [&session] { session.workspace.SetFrame(session.view.trial.last_frame); });
+  actions.Add(menu, "next_flagged", {"Next &Flagged Frame", "N", Glyph::kFlag},
+              [&session] { GoToNextFlagged(session); });
   menu->addSeparator();
-  const auto step_bone = [&workspace](int step) { workspace.SetBone((workspace.bone() + step + workspace.bone_count()) % workspace.bone_count()); };
+  const auto step_bone = [&workspace](int step) {
+    workspace.SetBone((workspace.bone() + step + workspace.bone_count()) % workspace.bone_count());
+  };
   actions.Add(menu, "next_bone", {"Next &Bone", "B"}, [step_bone] { step_bone(1); });
   actions.Add(menu, "previous_bone", {"Previous Bon&e", "Shift+B"}, [step_bone] { step_bone(-1); });
   menu->addSeparator();
@@ -55,7 +70,8 @@ void AddGoMenu(QMenu* menu, Actions& actions) {
   actions.Add(menu, "previous_set", {"Previous Tracking Se&t", "J"}, [step_set] { step_set(-1); });
   actions.Add(menu, "add_set", {"&Add Tracking Set", {}, Glyph::kAdd}, [&workspace] { workspace.AddSet(); });
   actions.Add(menu, "copy_set", {"Duplicate Tracking Set"}, [&workspace] { workspace.AddSet({}, true); });
-  actions.Add(menu, "delete_set", {"&Delete Tracking Set", {}, Glyph::kRemove}, [&workspace] { workspace.DeleteSet(workspace.active_set()); });
+  actions.Add(menu, "delete_set", {"&Delete Tracking Set", {}, Glyph::kRemove},
+              [&workspace] { workspace.DeleteSet(workspace.active_set()); });
 }
 
 }  // namespace bonetrack

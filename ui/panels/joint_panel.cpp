@@ -23,12 +23,15 @@ class JointPlot : public QWidget {
     const Workspace& workspace = session_.workspace;
     const ViewState::PerTrial& view = session_.view.trial;
     const auto question = std::tuple(workspace.shared_trial(), reference, moving, view.axes);
-    if (asked_ != question) axes_ = ChooseJointAxes(workspace.trial().bones[reference], workspace.trial().bones[moving], view.axes[0], view.axes[1]);
+    if (asked_ != question)
+      axes_ = ChooseJointAxes(workspace.trial().bones[reference], workspace.trial().bones[moving],
+                              view.axes[0], view.axes[1]);
     asked_ = question;
     KinematicsOptions options = view.joint;
     options.axes = axes_;
     const SavedTracks tracks = TracksOf(workspace.trial(), workspace.document());
-    return ComputeKinematics(MotionOf(tracks.poses[reference], tracks.fits, reference), MotionOf(tracks.poses[moving], tracks.fits, moving), options);
+    return ComputeKinematics(MotionOf(tracks.poses[reference], tracks.fits, reference),
+                             MotionOf(tracks.poses[moving], tracks.fits, moving), options);
   }
 
   void PaintCurves(QPainter& painter) {
@@ -44,20 +47,28 @@ class JointPlot : public QWidget {
     const ValueAxis down(range.min().minCoeff(), range.max().maxCoeff(), 26, height() - 9);
     down.Paint(painter, "degrees", width());
     for (int frame = across.first(); frame <= across.last(); ++frame) {
-      if (frames[frame].status != FitStatus::kOk) painter.fillRect(QRectF(across.X(frame - 0.5), 26, across.pitch(), height() - 35), theme::Faded(theme::Colour(StatusColour(frames[frame].status)), 45));
+      if (frames[frame].status != FitStatus::kOk)
+        painter.fillRect(QRectF(across.X(frame - 0.5), 26, across.pitch(), height() - 35),
+                         theme::Faded(theme::Colour(StatusColour(frames[frame].status)), 45));
     }
     across.PaintCursor(painter, workspace.frame(), height());
     painter.setRenderHint(QPainter::Antialiasing);
-    QString text = Text(workspace.trial().bones[moving].name + " relative to " + workspace.trial().bones[reference].name);
+    QString text = Text(workspace.trial().bones[moving].name + " relative to " +
+                        workspace.trial().bones[reference].name);
     QPoint place(FrameAxis::kLeft, 16);
     painter.setPen(theme::kText);
     painter.drawText(place, text);
     for (int turn = 0; turn < 3; ++turn) {
       const int axis = session_.view.trial.joint.order[turn];
       painter.setPen(QPen(theme::Colour(AxisColour(axis)), session_.view.thick_lines ? 3 : 1.5));
-      const auto point = [&](int frame) { return QPointF(across.X(frame), down.Y((*frames[frame].degrees)[turn])); };
+      const auto point = [&](int frame) {
+        return QPointF(across.X(frame), down.Y((*frames[frame].degrees)[turn]));
+      };
       for (int frame = across.first(); frame <= across.last(); ++frame) {
-        if (frames[frame].degrees) painter.drawLine(frame > across.first() && frames[frame - 1].degrees ? point(frame - 1) : point(frame) - QPointF(2, 0), point(frame));
+        if (frames[frame].degrees)
+          painter.drawLine(frame > across.first() && frames[frame - 1].degrees ? point(frame - 1)
+                                                                               : point(frame) - QPointF(2, 0),
+                           point(frame));
       }
       place.rx() += painter.fontMetrics().horizontalAdvance(text) + 18;
       const std::optional<Vec3>& now = frames[workspace.frame()].degrees;
@@ -78,7 +89,9 @@ class JointPlot : public QWidget {
   }
 
   void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
-  void mouseMoveEvent(QMouseEvent* event) override { session_.workspace.SetFrame(FrameAxis(session_, width()).NearestFrame(event->position().x())); }
+  void mouseMoveEvent(QMouseEvent* event) override {
+    session_.workspace.SetFrame(FrameAxis(session_, width()).NearestFrame(event->position().x()));
+  }
 
   Session& session_;
   std::tuple<std::shared_ptr<const Trial>, int, int, std::array<AxesChoice, 2>> asked_;
@@ -92,7 +105,8 @@ QWidget* MakeJointPanel(Session& session) {
   auto* corner = new QGridLayout(plot);
   corner->setContentsMargins(0, 0, FrameAxis::kRight, 0);
   const auto edit = [&session, plot] { session.Try([&] { EditJointSettings(plot, session); }); };
-  corner->addWidget(MakeIconButton(Glyph::kOptions, "Bones, axes, order and filter", edit), 0, 0, Qt::AlignTop | Qt::AlignRight);
+  corner->addWidget(MakeIconButton(Glyph::kOptions, "Bones, axes, order and filter", edit), 0, 0,
+                    Qt::AlignTop | Qt::AlignRight);
   return plot;
 }
 

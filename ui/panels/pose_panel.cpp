@@ -24,20 +24,26 @@ QWidget* MakePosePanel(Session& session) {
     field->setFocusPolicy(Qt::ClickFocus);
     grid->addWidget(curve, freedom, 0);
     grid->addWidget(field, freedom, 1);
-    QObject::connect(curve, &QCheckBox::toggled, panel, [&session, freedom](bool on) { session.Try([&] { session.view.curves[freedom] = on; }); });
+    QObject::connect(curve, &QCheckBox::toggled, panel, [&session, freedom](bool on) {
+      session.Try([&] { session.view.curves[freedom] = on; });
+    });
     // What is half typed when the frame or bone changes still goes to the one that it was typed for.
     const auto shown = std::make_shared<std::tuple<const Trial*, int, int, SixNumbers>>();
-    QObject::connect(field, &QDoubleSpinBox::valueChanged, panel, [&session, &workspace, freedom, shown](double value) {
-      auto [trial, bone, frame, numbers] = *shown;
-      if (trial != workspace.shared_trial().get()) return;
-      numbers[freedom] = value;
-      session.Try([&, b = bone, f = frame, n = numbers] { workspace.SetPose(b, f, PoseFromSixNumbers(n)); });
-    });
+    QObject::connect(
+        field, &QDoubleSpinBox::valueChanged, panel, [&session, &workspace, freedom, shown](double value) {
+          auto [trial, bone, frame, numbers] = *shown;
+          if (trial != workspace.shared_trial().get()) return;
+          numbers[freedom] = value;
+          session.Try(
+              [&, b = bone, f = frame, n = numbers] { workspace.SetPose(b, f, PoseFromSixNumbers(n)); });
+        });
     QObject::connect(field, &QDoubleSpinBox::editingFinished, field, [field] { field->clearFocus(); });
     session.Watch(panel, [&session, &workspace, freedom, curve, field, shown] {
-      const bool moved_on = std::get<1>(*shown) != workspace.bone() || std::get<2>(*shown) != workspace.frame();
+      const bool moved_on =
+          std::get<1>(*shown) != workspace.bone() || std::get<2>(*shown) != workspace.frame();
       if (moved_on && field->hasFocus()) field->interpretText();
-      *shown = {&workspace.trial(), workspace.bone(), workspace.frame(), SixNumbersFromPose(session.ShownPose(workspace.bone()))};
+      *shown = {&workspace.trial(), workspace.bone(), workspace.frame(),
+                SixNumbersFromPose(session.ShownPose(workspace.bone()))};
       const double value = std::get<3>(*shown)[freedom];
       const QSignalBlocker quiet(field);
       if (std::abs(field->value() - value) > 6e-4) field->setValue(value);
@@ -55,7 +61,9 @@ QWidget* MakePosePanel(Session& session) {
   grid->addWidget(status, 6, 0, 1, 2);
   grid->setRowStretch(6, 1);
   grid->setColumnStretch(1, 1);
-  session.Watch(panel, [&session, &workspace, status] { status->setText(session.StatusText(workspace.bone(), workspace.frame())); });
+  session.Watch(panel, [&session, &workspace, status] {
+    status->setText(session.StatusText(workspace.bone(), workspace.frame()));
+  });
   return panel;
 }
 

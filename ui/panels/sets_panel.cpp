@@ -14,11 +14,15 @@ QString DifferenceText(const Session& session) {
   const Workspace& workspace = session.workspace;
   const int frames = workspace.trial().frame_count;
   const int bone = workspace.bone();
-  std::vector<FrameError> errors = CompareTracks(workspace.curve(bone).Series(frames), other->bones[bone]->curve.Series(frames), workspace.trial().bones[bone].volume.OccupiedPoints(100));
+  std::vector<FrameError> errors =
+      CompareTracks(workspace.curve(bone).Series(frames), other->bones[bone]->curve.Series(frames),
+                    workspace.trial().bones[bone].volume.OccupiedPoints(100));
   std::erase_if(errors, [](const FrameError& frame) { return !frame.error; });
   if (errors.empty()) return "Shown dashed. No frame has a key of this bone in both.";
   const ErrorSummary summary = Summarise(errors);
-  return QString::asprintf("Shown dashed. Median difference %.2f and %.2f°, worst %.2f and %.2f°.", summary.median.distance, summary.median.degrees, summary.worst.distance, summary.worst.degrees);
+  return QString::asprintf("Shown dashed. Median difference %.2f and %.2f°, worst %.2f and %.2f°.",
+                           summary.median.distance, summary.median.degrees, summary.worst.distance,
+                           summary.worst.degrees);
 }
 
 }  // namespace
@@ -37,16 +41,21 @@ QWidget* MakeSetsPanel(Session& session, const Actions& actions) {
   auto* layout = new QVBoxLayout(panel);
   layout->setContentsMargins(4, 4, 4, 4);
   layout->addWidget(list);
-  layout->addLayout(MakeRow({MakeActionButton(actions["add_set"]), MakeActionButton(actions["delete_set"]), compared}));
+  layout->addLayout(
+      MakeRow({MakeActionButton(actions["add_set"]), MakeActionButton(actions["delete_set"]), compared}));
   layout->addWidget(difference);
 
   Workspace& workspace = session.workspace;
-  QObject::connect(list, &QListWidget::itemPressed, list, [&workspace, list](QListWidgetItem* item) { workspace.SelectSet(list->row(item)); });
+  QObject::connect(list, &QListWidget::itemPressed, list,
+                   [&workspace, list](QListWidgetItem* item) { workspace.SelectSet(list->row(item)); });
   QObject::connect(list, &QListWidget::itemChanged, list, [&session, list](QListWidgetItem* item) {
     session.Try([&] { session.workspace.RenameSet(list->row(item), item->text().trimmed().toStdString()); });
   });
   QObject::connect(compared, &QComboBox::activated, list, [&session](int index) {
-    session.Try([&] { session.view.trial.compared_set = index == 0 ? std::nullopt : std::optional(session.workspace.sets().at(index - 1).id); });
+    session.Try([&] {
+      session.view.trial.compared_set =
+          index == 0 ? std::nullopt : std::optional(session.workspace.sets().at(index - 1).id);
+    });
   });
   session.Watch(list, [&session, &workspace, list, compared, difference] {
     const QSignalBlocker quiet(list);
@@ -54,7 +63,8 @@ QWidget* MakeSetsPanel(Session& session, const Actions& actions) {
     int chosen = 0;
     while (list->count() > std::ssize(workspace.sets())) delete list->item(list->count() - 1);
     for (int row = 0; row < std::ssize(workspace.sets()); ++row) {
-      if (row == list->count()) (new QListWidgetItem(list))->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable);
+      if (row == list->count())
+        (new QListWidgetItem(list))->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable);
       list->item(row)->setText(Text(workspace.sets()[row].name));
       choices << "Compare with " + list->item(row)->text();
       if (workspace.sets()[row].id == session.view.trial.compared_set) chosen = row + 1;

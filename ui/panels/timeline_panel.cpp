@@ -22,8 +22,12 @@ QWidget* MakeTimelinePanel(Session& session, const Actions& actions) {
     QObject::connect(field, &QSpinBox::editingFinished, field, [field] { field->clearFocus(); });
   }
   QHBoxLayout* controls = MakeRow({});
-  for (const char* name : {"previous_frame", "play", "next_frame", "skip_frames", "next_flagged", "insert_key"}) controls->addWidget(MakeActionButton(actions[name]));
-  for (QWidget* widget : std::initializer_list<QWidget*>{MakeLabel("Frame"), frame, slider, MakeLabel("Range", "hint"), first, last}) controls->addWidget(widget);
+  for (const char* name :
+       {"previous_frame", "play", "next_frame", "skip_frames", "next_flagged", "insert_key"})
+    controls->addWidget(MakeActionButton(actions[name]));
+  for (QWidget* widget : std::initializer_list<QWidget*>{MakeLabel("Frame"), frame, slider,
+                                                         MakeLabel("Range", "hint"), first, last})
+    controls->addWidget(widget);
   controls->setContentsMargins(4, 2, 6, 2);
   controls->setSpacing(4);
   auto* plots = new QTabWidget;
@@ -43,8 +47,10 @@ QWidget* MakeTimelinePanel(Session& session, const Actions& actions) {
   const auto go_to = [&session](int value) { session.Try([&] { session.workspace.SetFrame(value); }); };
   QObject::connect(slider, &QSlider::valueChanged, panel, go_to);
   QObject::connect(frame, &QSpinBox::valueChanged, panel, go_to);
-  QObject::connect(first, &QSpinBox::valueChanged, panel, [&session](int value) { session.Try([&] { session.view.trial.first_frame = value; }); });
-  QObject::connect(last, &QSpinBox::valueChanged, panel, [&session](int value) { session.Try([&] { session.view.trial.last_frame = value; }); });
+  QObject::connect(first, &QSpinBox::valueChanged, panel,
+                   [&session](int value) { session.Try([&] { session.view.trial.first_frame = value; }); });
+  QObject::connect(last, &QSpinBox::valueChanged, panel,
+                   [&session](int value) { session.Try([&] { session.view.trial.last_frame = value; }); });
   session.Watch(panel, [&session, slider, frame, first, last] {
     const auto show = [](auto* field, int low, int value, int high) {
       const QSignalBlocker quiet(field);

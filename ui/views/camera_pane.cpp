@@ -28,18 +28,30 @@ QImage ComparisonImage(const Comparison& comparison) {
 }  // namespace
 
 CameraPane::CameraPane(Session& session, int camera)
-    : ViewPane(session, session.display.has_gl()), trial_(session.workspace.shared_trial()), index_(camera), camera_(trial_->cameras[camera]) {
+    : ViewPane(session, session.display.has_gl()),
+      trial_(session.workspace.shared_trial()),
+      index_(camera),
+      camera_(trial_->cameras[camera]) {
   setObjectName(QString("camera%1").arg(camera + 1));
   CameraPane::ResetView();
 }
 
 CameraPane::~CameraPane() = default;
 
-double CameraPane::Scale() const { return zoom_ * std::min(1.0 * width() / camera_.width, 1.0 * height() / camera_.height); }
-Vec2 CameraPane::ToRadiograph(const Vec2& pixel) const { return centre_ + (pixel - Vec2(width(), height()) / 2) / Scale(); }
-Vec2 CameraPane::FromRadiograph(const Vec2& pixel) const { return (pixel - centre_) * Scale() + Vec2(width(), height()) / 2; }
+double CameraPane::Scale() const {
+  return zoom_ * std::min(1.0 * width() / camera_.width, 1.0 * height() / camera_.height);
+}
+Vec2 CameraPane::ToRadiograph(const Vec2& pixel) const {
+  return centre_ + (pixel - Vec2(width(), height()) / 2) / Scale();
+}
+Vec2 CameraPane::FromRadiograph(const Vec2& pixel) const {
+  return (pixel - centre_) * Scale() + Vec2(width(), height()) / 2;
+}
 
-Camera CameraPane::View() const { return camera_.Regridded(ToRadiograph({-0.5, -0.5}), ToRadiograph({width() - 0.5, height() - 0.5}), width(), height()); }
+Camera CameraPane::View() const {
+  return camera_.Regridded(ToRadiograph({-0.5, -0.5}), ToRadiograph({width() - 0.5, height() - 0.5}), width(),
+                           height());
+}
 
 void CameraPane::ResetView() {
   zoom_ = 1;
@@ -56,12 +68,15 @@ void CameraPane::ZoomToBones() {
   ResetView();
   if (!box.isEmpty()) {
     centre_ = box.center();
-    zoom_ = std::clamp(0.85 * std::min(width() / box.sizes().x(), height() / box.sizes().y()) / Scale(), 1.0, 20.0);
+    zoom_ = std::clamp(0.85 * std::min(width() / box.sizes().x(), height() / box.sizes().y()) / Scale(), 1.0,
+                       20.0);
   }
   Redraw();
 }
 
-void CameraPane::Navigate(Qt::MouseButton, const Vec2& move) { centre_ = (centre_ - move / Scale()).cwiseMax(0).cwiseMin(Vec2(camera_.width, camera_.height)); }
+void CameraPane::Navigate(Qt::MouseButton, const Vec2& move) {
+  centre_ = (centre_ - move / Scale()).cwiseMax(0).cwiseMin(Vec2(camera_.width, camera_.height));
+}
 
 void CameraPane::Zoom(double factor, const Vec2& about) {
   const Vec2 held = ToRadiograph(about);
@@ -85,12 +100,15 @@ std::optional<Vec3> CameraPane::Guide() const {
 
 std::vector<ShownBone> CameraPane::ShownBones() const {
   const Workspace& workspace = session_.workspace;
-  const TrackingSet* compared = session_.view.overlay == OverlayMode::kOutlines ? session_.ComparedSet() : nullptr;
+  const TrackingSet* compared =
+      session_.view.overlay == OverlayMode::kOutlines ? session_.ComparedSet() : nullptr;
   std::vector<ShownBone> bones;
   for (int bone = 0; bone < trial_->bone_count() && session_.view.trial.show_drr[index_]; ++bone) {
     if (!workspace.visible(bone)) continue;
-    if (compared != nullptr && !compared->bones[bone]->curve.empty()) bones.push_back({bone, compared->bones[bone]->curve.At(workspace.frame()), true});
-    if (!workspace.curve(bone).empty() || bone == workspace.bone()) bones.push_back({bone, session_.ShownPose(bone)});
+    if (compared != nullptr && !compared->bones[bone]->curve.empty())
+      bones.push_back({bone, compared->bones[bone]->curve.At(workspace.frame()), true});
+    if (!workspace.curve(bone).empty() || bone == workspace.bone())
+      bones.push_back({bone, session_.ShownPose(bone)});
   }
   return bones;
 }
@@ -106,22 +124,32 @@ void CameraPane::Render(Viewer& viewer) {
   ++pictures_drawn_;
   viewer.ReadAhead(workspace.frame());
   if (state.overlay == OverlayMode::kCost) {
-    shown_.image = ComparisonImage(viewer.engine().Compare(workspace.frame(), workspace.bone(), pose, index_, cost));
-    place_ = QRectF(ToPoint(FromRadiograph({-0.5, -0.5})), ToPoint(FromRadiograph({camera_.width - 0.5, camera_.height - 0.5})));
+    shown_.image =
+        ComparisonImage(viewer.engine().Compare(workspace.frame(), workspace.bone(), pose, index_, cost));
+    place_ = QRectF(ToPoint(FromRadiograph({-0.5, -0.5})),
+                    ToPoint(FromRadiograph({camera_.width - 0.5, camera_.height - 0.5})));
   } else {
     const QSize pixels = size() * devicePixelRatioF();
-    const Camera view = camera_.Regridded(ToRadiograph({0, 0}), ToRadiograph({width(), height()}), pixels.width(), pixels.height());
+    const Camera view = camera_.Regridded(ToRadiograph({0, 0}), ToRadiograph({width(), height()}),
+                                          pixels.width(), pixels.height());
     const PictureStyle style = {.outlines = state.overlay == OverlayMode::kOutlines,
                                 .line_reach = qRound(devicePixelRatioF() * (state.thick_lines ? 2 : 1)),
                                 .radiograph = state.trial.show_radiograph[index_],
                                 .filters = workspace.filters(index_)};
-    shown_ = session_.display.Show(index_, viewer.Draw(workspace.frame(), index_, view, ShownBones(), style, problem_), view.width, view.height);
+    shown_ = session_.display.Show(
+        index_, viewer.Draw(workspace.frame(), index_, view, ShownBones(), style, problem_), view.width,
+        view.height);
     place_ = rect();
   }
   try {
     const double value = viewer.CostAt(workspace.frame(), workspace.bone(), pose, cost)[index_];
-    const QString name = cost.kind == CostKind::kGradient ? "cost" : Text(kCostNames.at(static_cast<int>(cost.kind))).toUpper();
-    caption_ += QString("   %1: %2").arg(Text(trial_->bones[workspace.bone()].name), value == kUnseenCost ? "not seen" : QString("%1 %2").arg(name).arg(value, 0, 'f', 3));
+    const QString name = cost.kind == CostKind::kGradient
+                             ? "cost"
+                             : Text(kCostNames.at(static_cast<int>(cost.kind))).toUpper();
+    caption_ +=
+        QString("   %1: %2")
+            .arg(Text(trial_->bones[workspace.bone()].name),
+                 value == kUnseenCost ? "not seen" : QString("%1 %2").arg(name).arg(value, 0, 'f', 3));
   } catch (const FileError&) {
     caption_ += "   no cost: a radiograph is unreadable";
   }
@@ -143,7 +171,10 @@ void CameraPane::Blit(QPainter& painter) {
 void CameraPane::PaintPicture(QPainter& painter) {
   if (trial_ != session_.workspace.shared_trial()) return;  // this pane is about to be replaced
   Viewer* viewer = session_.display.viewer();
-  if (viewer == nullptr) return PaintMessage(painter, session_.display.problem().empty() ? "Preparing the device…" : "Nothing can be drawn: " + Text(session_.display.problem()));
+  if (viewer == nullptr)
+    return PaintMessage(painter, session_.display.problem().empty()
+                                     ? "Preparing the device…"
+                                     : "Nothing can be drawn: " + Text(session_.display.problem()));
   const std::tuple state(session_.revision(), zoom_, centre_, size());
   if (rendered_ != state) {
     rendered_.reset();

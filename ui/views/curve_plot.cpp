@@ -17,11 +17,13 @@ void CurvePlot::resizeEvent(QResizeEvent*) { Sample(); }
 
 std::vector<SixNumbers> CurvePlot::Values(const KeyedTrack& curve) const {
   std::vector<SixNumbers> values;
-  for (int frame = session_.view.trial.first_frame; frame <= session_.view.trial.last_frame && !curve.empty(); ++frame) {
+  for (int frame = session_.view.trial.first_frame; frame <= session_.view.trial.last_frame && !curve.empty();
+       ++frame) {
     SixNumbers numbers = SixNumbersFromPose(curve.At(frame));
     for (int i = 0; i < 6; ++i) {
       numbers[i] -= origin_[i];
-      if (i >= 3) numbers[i] -= 360 * std::round((numbers[i] - (values.empty() ? 0 : values.back()[i])) / 360);
+      if (i >= 3)
+        numbers[i] -= 360 * std::round((numbers[i] - (values.empty() ? 0 : values.back()[i])) / 360);
     }
     values.push_back(numbers);
   }
@@ -36,7 +38,8 @@ void CurvePlot::Sample() {
   if (!drag_) origin_ = SixNumbersFromPose(curve.At(0));
   first_frame_ = session_.view.trial.first_frame;
   values_ = Values(curve);
-  compared_ = session_.ComparedSet() != nullptr ? Values(session_.ComparedSet()->bones[bone]->curve) : std::vector<SixNumbers>();
+  compared_ = session_.ComparedSet() != nullptr ? Values(session_.ComparedSet()->bones[bone]->curve)
+                                                : std::vector<SixNumbers>();
   for (int band = 0; band < 2 && !drag_; ++band) {
     double low = 0;
     double high = 0;
@@ -53,14 +56,18 @@ void CurvePlot::Sample() {
   update();
 }
 
-QPointF CurvePlot::PointOf(int frame, int freedom) const { return {FrameAxis(session_, width()).X(frame), axes_[freedom / 3].Y(values_.at(frame - first_frame_)[freedom])}; }
+QPointF CurvePlot::PointOf(int frame, int freedom) const {
+  return {FrameAxis(session_, width()).X(frame),
+          axes_[freedom / 3].Y(values_.at(frame - first_frame_)[freedom])};
+}
 
 QPointF CurvePlot::PointOf(const Grip& grip) const {
   constexpr double kHandlePixels = 26;
   const QPointF key = PointOf(grip.frame, grip.freedom);
   if (grip.side == 0) return key;
   const Tangents tangents = session_.workspace.curve(session_.workspace.bone()).TangentsAt(grip.frame);
-  const Vec2 direction(FrameAxis(session_, width()).pitch(), -axes_[0].Scale() * (grip.side < 0 ? tangents.in : tangents.out)[grip.freedom]);
+  const Vec2 direction(FrameAxis(session_, width()).pitch(),
+                       -axes_[0].Scale() * (grip.side < 0 ? tangents.in : tangents.out)[grip.freedom]);
   return key + ToPoint(grip.side * kHandlePixels * direction.normalized());
 }
 
@@ -69,10 +76,12 @@ std::vector<CurvePlot::Grip> CurvePlot::Grips() const {
   const FrameSet& selection = session_.view.trial.selection;
   std::vector<Grip> grips;
   for (const auto& [frame, key] : session_.workspace.curve(session_.workspace.bone()).keys()) {
-    for (int freedom = 0; freedom < 6 && frame >= first_frame_ && frame < first_frame_ + std::ssize(values_); ++freedom) {
+    for (int freedom = 0; freedom < 6 && frame >= first_frame_ && frame < first_frame_ + std::ssize(values_);
+         ++freedom) {
       if (!session_.view.curves[freedom]) continue;
       grips.push_back({frame, freedom});
-      if (freedom < 3 && selection.size() <= 3 && selection.contains(frame)) grips.insert(grips.end(), {{frame, freedom, -1}, {frame, freedom, 1}});
+      if (freedom < 3 && selection.size() <= 3 && selection.contains(frame))
+        grips.insert(grips.end(), {{frame, freedom, -1}, {frame, freedom, 1}});
     }
   }
   return grips;
@@ -91,8 +100,10 @@ void CurvePlot::paintEvent(QPaintEvent*) {
   for (int freedom = 0; freedom < 6; ++freedom) {
     for (const auto* list : {&compared_, &values_}) {
       QPolygonF line;
-      for (int i = 0; i < std::ssize(*list) && session_.view.curves[freedom]; ++i) line << QPointF(frames.X(first_frame_ + i), axes_[freedom / 3].Y((*list)[i][freedom]));
-      painter.setPen(QPen(theme::Colour(AxisColour(freedom)), session_.view.thick_lines ? 3 : 1, list == &values_ ? Qt::SolidLine : Qt::DashLine));
+      for (int i = 0; i < std::ssize(*list) && session_.view.curves[freedom]; ++i)
+        line << QPointF(frames.X(first_frame_ + i), axes_[freedom / 3].Y((*list)[i][freedom]));
+      painter.setPen(QPen(theme::Colour(AxisColour(freedom)), session_.view.thick_lines ? 3 : 1,
+                          list == &values_ ? Qt::SolidLine : Qt::DashLine));
       painter.drawPolyline(line);
     }
   }
@@ -100,14 +111,17 @@ void CurvePlot::paintEvent(QPaintEvent*) {
     const bool selected = session_.view.trial.selection.contains(grip.frame);
     const bool locked = workspace.curve(workspace.bone()).IsLocked(grip.frame);
     const QPointF point = PointOf(grip);
-    const QColor colour = selected ? QColor(Qt::white) : locked ? QColor(theme::kMuted) : theme::Colour(AxisColour(grip.freedom));
+    const QColor colour = selected ? QColor(Qt::white)
+                          : locked ? QColor(theme::kMuted)
+                                   : theme::Colour(AxisColour(grip.freedom));
     const double half = std::clamp(frames.pitch() / 3, selected ? 1.5 : 0.5, locked ? 3.5 : 2.5);
     painter.setPen(theme::kMuted);
     if (grip.side != 0) painter.drawLine(point, PointOf(grip.frame, grip.freedom));
     const QRectF box(point - QPointF(half, half), QSizeF(2 * half, 2 * half));
     grip.side != 0 ? painter.drawEllipse(point, 3, 3) : painter.fillRect(box, colour);
   }
-  if (drag_ && !drag_->grip) painter.fillRect(QRectF(drag_->from, drag_->to).normalized(), theme::Faded(theme::kAccent, 60));
+  if (drag_ && !drag_->grip)
+    painter.fillRect(QRectF(drag_->from, drag_->to).normalized(), theme::Faded(theme::kAccent, 60));
 }
 
 void CurvePlot::mousePressEvent(QMouseEvent* event) {
@@ -123,10 +137,12 @@ void CurvePlot::mousePressEvent(QMouseEvent* event) {
     reach = distance;
     nearest = grip;
   }
-  if (!event->modifiers().testFlag(Qt::ShiftModifier) && !(nearest && selection.contains(nearest->frame))) selection.clear();
+  if (!event->modifiers().testFlag(Qt::ShiftModifier) && !(nearest && selection.contains(nearest->frame)))
+    selection.clear();
   if (nearest) selection.insert(nearest->frame);
   Workspace& workspace = session_.workspace;
-  drag_ = {event->position(), event->position(), nearest, workspace.curve(workspace.bone()), selection, workspace.NewGesture()};
+  drag_ = {event->position(), event->position(),     nearest, workspace.curve(workspace.bone()),
+           selection,         workspace.NewGesture()};
   if (anywhere) drag_->direction = Qt::Vertical;
   session_.Changed();
 }
@@ -142,11 +158,13 @@ void CurvePlot::DragKeys() {
     track = drag.before;
     if (grip.side != 0) {
       const QPointF arm = grip.side * (drag.to - PointOf(grip.frame, grip.freedom));
-      SetSlope(track, grip.frame, grip.freedom, grip.side < 0, -arm.y() / axes_[0].Scale() * frames.pitch() / std::max(arm.x(), 1.0));
+      SetSlope(track, grip.frame, grip.freedom, grip.side < 0,
+               -arm.y() / axes_[0].Scale() * frames.pitch() / std::max(arm.x(), 1.0));
     } else if (drag.direction == Qt::Vertical) {
       OffsetKeys(track, drag.selection, grip.freedom, -move.y() / axes_[grip.freedom / 3].Scale());
     } else {
-      session_.view.trial.selection = ShiftKeys(track, drag.selection, qRound(move.x() / frames.pitch()), workspace.trial().frame_count);
+      session_.view.trial.selection =
+          ShiftKeys(track, drag.selection, qRound(move.x() / frames.pitch()), workspace.trial().frame_count);
     }
   };
   workspace.EditCurve(workspace.bone(), grip.side != 0 ? "Move tangent" : "Move keys", edit, drag.gesture);
@@ -156,7 +174,8 @@ void CurvePlot::mouseMoveEvent(QMouseEvent* event) {
   if (!drag_) return;
   drag_->to = event->position();
   const QPointF move = drag_->to - drag_->from;
-  if (!drag_->direction && move.manhattanLength() > 4) drag_->direction = std::abs(move.x()) > std::abs(move.y()) ? Qt::Horizontal : Qt::Vertical;
+  if (!drag_->direction && move.manhattanLength() > 4)
+    drag_->direction = std::abs(move.x()) > std::abs(move.y()) ? Qt::Horizontal : Qt::Vertical;
   if (drag_->grip && drag_->direction) session_.Try([this] { DragKeys(); });
   update();
 }
@@ -164,10 +183,12 @@ void CurvePlot::mouseMoveEvent(QMouseEvent* event) {
 void CurvePlot::mouseReleaseEvent(QMouseEvent*) {
   if (!drag_) return;
   if (!drag_->direction) {
-    session_.workspace.SetFrame(drag_->grip ? drag_->grip->frame : FrameAxis(session_, width()).NearestFrame(drag_->from.x()));
+    session_.workspace.SetFrame(drag_->grip ? drag_->grip->frame
+                                            : FrameAxis(session_, width()).NearestFrame(drag_->from.x()));
   } else if (!drag_->grip) {
     for (const Grip& grip : Grips()) {
-      if (QRectF(drag_->from, drag_->to).normalized().contains(PointOf(grip))) session_.view.trial.selection.insert(grip.frame);
+      if (QRectF(drag_->from, drag_->to).normalized().contains(PointOf(grip)))
+        session_.view.trial.selection.insert(grip.frame);
     }
   }
   drag_.reset();

@@ -6,8 +6,8 @@
 
 namespace bonetrack {
 
-// The current bone's six curves, as changes since its first key: lengths above, angles below. Keys and tangents
-// can be selected and dragged.
+// The current bone's six curves, as changes since its first key: lengths above, angles below. Keys and
+// tangents can be selected and dragged.
 class CurvePlot : public QWidget {
  public:
   explicit CurvePlot(Session& session);

@@ -16,7 +16,9 @@ class FrameAxis {
 
   double X(double frame) const { return kLeft + (frame - first_ + 0.5) * pitch_; }
   double Frame(double x) const { return (x - kLeft) / pitch_ + first_ - 0.5; }
-  int NearestFrame(double x) const { return static_cast<int>(std::clamp<double>(std::round(Frame(x)), first_, last_)); }
+  int NearestFrame(double x) const {
+    return static_cast<int>(std::clamp<double>(std::round(Frame(x)), first_, last_));
+  }
   double pitch() const { return pitch_; }
   int first() const { return first_; }
   int last() const { return last_; }

@@ -178,7 +178,8 @@ void Manipulator::PaintSweep(QPainter& painter, Handle handle, const Vec2& from,
   constexpr int kSteps = 36;
   QPolygonF sector({ToPoint(view_.Project(centre_))});
   for (int step = 0; step <= kSteps; ++step) {
-    sector << ToPoint(view_.Project(centre_ + RotationFromVector(Axis(handle) * angle * step / kSteps) * spoke));
+    sector << ToPoint(
+        view_.Project(centre_ + RotationFromVector(Axis(handle) * angle * step / kSteps) * spoke));
   }
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme::Faded(theme::kGrabbed, 70));

@@ -17,7 +17,9 @@ StatusStrip::StatusStrip(Session& session) : session_(session) {
 }
 
 int StatusStrip::RowHeight() const { return std::clamp(72 / session_.workspace.bone_count(), 2, 14); }
-int StatusStrip::BoneAt(double y) const { return std::clamp(static_cast<int>(y) / RowHeight(), 0, session_.workspace.bone_count() - 1); }
+int StatusStrip::BoneAt(double y) const {
+  return std::clamp(static_cast<int>(y) / RowHeight(), 0, session_.workspace.bone_count() - 1);
+}
 
 void StatusStrip::paintEvent(QPaintEvent*) {
   QPainter painter(this);
@@ -28,9 +30,14 @@ void StatusStrip::paintEvent(QPaintEvent*) {
   const int row = RowHeight();
   for (int bone = 0; bone < workspace.bone_count(); ++bone) {
     const auto mark = [&](int frame, const QColor& colour) {
-      if (frame >= axis.first() && frame <= axis.last()) painter.fillRect(QRectF(axis.X(frame - 0.5), bone * row + 1, std::max(axis.pitch() - (axis.pitch() > 5 ? 1 : 0), 1.5), row - 1), colour);
+      if (frame >= axis.first() && frame <= axis.last())
+        painter.fillRect(QRectF(axis.X(frame - 0.5), bone * row + 1,
+                                std::max(axis.pitch() - (axis.pitch() > 5 ? 1 : 0), 1.5), row - 1),
+                         colour);
     };
-    painter.fillRect(QRectF(FrameAxis::kLeft, bone * row + 1, width() - FrameAxis::kLeft - FrameAxis::kRight, row - 1), theme::kWindow);
+    painter.fillRect(
+        QRectF(FrameAxis::kLeft, bone * row + 1, width() - FrameAxis::kLeft - FrameAxis::kRight, row - 1),
+        theme::kWindow);
     for (const auto& [frame, key] : workspace.curve(bone).keys()) mark(frame, QColor(0x4c6a95));
     // Flagged frames go on top, so that one among thousands still shows.
     for (const bool flagged : {false, true}) {
@@ -39,8 +46,11 @@ void StatusStrip::paintEvent(QPaintEvent*) {
       }
     }
     painter.setPen(bone == workspace.bone() ? theme::kText : theme::kMuted);
-    const QString name = fontMetrics().elidedText(Text(workspace.trial().bones[bone].name), Qt::ElideRight, FrameAxis::kLeft - 10);
-    if (row >= 12) painter.drawText(QRect(0, bone * row - 2, FrameAxis::kLeft - 6, row + 4), Qt::AlignRight | Qt::AlignVCenter, name);
+    const QString name = fontMetrics().elidedText(Text(workspace.trial().bones[bone].name), Qt::ElideRight,
+                                                  FrameAxis::kLeft - 10);
+    if (row >= 12)
+      painter.drawText(QRect(0, bone * row - 2, FrameAxis::kLeft - 6, row + 4),
+                       Qt::AlignRight | Qt::AlignVCenter, name);
   }
   axis.PaintNumbers(painter, height());
   axis.PaintCursor(painter, workspace.frame(), height() - 17);
@@ -51,14 +61,18 @@ void StatusStrip::mousePressEvent(QMouseEvent* event) {
   mouseMoveEvent(event);
 }
 
-void StatusStrip::mouseMoveEvent(QMouseEvent* event) { session_.workspace.SetFrame(FrameAxis(session_, width()).NearestFrame(event->position().x())); }
+void StatusStrip::mouseMoveEvent(QMouseEvent* event) {
+  session_.workspace.SetFrame(FrameAxis(session_, width()).NearestFrame(event->position().x()));
+}
 
 bool StatusStrip::event(QEvent* event) {
   if (event->type() != QEvent::ToolTip || !session_.workspace.has_trial()) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   const int bone = BoneAt(help->pos().y());
   const int frame = FrameAxis(session_, width()).NearestFrame(help->pos().x());
-  const QString text = QString("%1, frame %2: %3").arg(Text(session_.workspace.trial().bones[bone].name), QString::number(frame), session_.StatusText(bone, frame));
+  const QString text = QString("%1, frame %2: %3")
+                           .arg(Text(session_.workspace.trial().bones[bone].name), QString::number(frame),
+                                session_.StatusText(bone, frame));
   QToolTip::showText(help->globalPos(), "<p>" + text.toHtmlEscaped() + "</p>");
   return true;
 }

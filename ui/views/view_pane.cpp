@@ -58,8 +58,10 @@ void ViewPane::resizeEvent(QResizeEvent*) { canvas_->setGeometry(rect()); }
 
 std::optional<Manipulator> ViewPane::Handles() const {
   const Workspace& workspace = session_.workspace;
-  if (!workspace.has_trial() || !workspace.visible(workspace.bone()) || session_.view.trial.clicks) return std::nullopt;
-  return Manipulator(View(), session_.ShownPose(workspace.bone()) * workspace.pivot(workspace.bone()), session_.view.tool, session_.view.handle_pixels);
+  if (!workspace.has_trial() || !workspace.visible(workspace.bone()) || session_.view.trial.clicks)
+    return std::nullopt;
+  return Manipulator(View(), session_.ShownPose(workspace.bone()) * workspace.pivot(workspace.bone()),
+                     session_.view.tool, session_.view.handle_pixels);
 }
 
 void ViewPane::Paint(QPainter& painter) {
@@ -74,7 +76,8 @@ void ViewPane::Paint(QPainter& painter) {
   }
   painter.setRenderHint(QPainter::Antialiasing);
   if (drag_) drag_->manipulator.PaintSweep(painter, drag_->handle, drag_->from, mouse_);
-  if (const auto handles = Handles()) handles->Paint(painter, drag_ ? drag_->handle : hovered_, session_.view.thick_lines ? 4 : 2);
+  if (const auto handles = Handles())
+    handles->Paint(painter, drag_ ? drag_->handle : hovered_, session_.view.thick_lines ? 4 : 2);
 }
 
 void ViewPane::PaintCaption(QPainter& painter, const QString& text) {
@@ -87,7 +90,8 @@ void ViewPane::PaintCaption(QPainter& painter, const QString& text) {
 
 void ViewPane::PaintMessage(QPainter& painter, const QString& text) const {
   painter.setPen(theme::kMuted);
-  painter.drawText(rect().adjusted(24, 40, -24, -24), Qt::AlignTop | Qt::AlignHCenter | Qt::TextWordWrap, text);
+  painter.drawText(rect().adjusted(24, 40, -24, -24), Qt::AlignTop | Qt::AlignHCenter | Qt::TextWordWrap,
+                   text);
 }
 
 void ViewPane::mousePressEvent(QMouseEvent* event) {
@@ -97,7 +101,8 @@ void ViewPane::mousePressEvent(QMouseEvent* event) {
   const std::optional<Manipulator> handles = Handles();
   std::optional<Handle> handle = handles && plain ? handles->HandleAt(mouse_) : std::nullopt;
   if (event->button() != Qt::LeftButton) {
-    const bool deep = event->button() == Qt::RightButton && handle == Handle::kView && session_.view.tool == Tool::kTranslate;
+    const bool deep = event->button() == Qt::RightButton && handle == Handle::kView &&
+                      session_.view.tool == Tool::kTranslate;
     handle = deep ? std::optional(Handle::kDepth) : std::nullopt;
   }
   navigating_ = handle ? Qt::NoButton : event->button();
@@ -106,7 +111,14 @@ void ViewPane::mousePressEvent(QMouseEvent* event) {
     Workspace& workspace = session_.workspace;
     const int bone = workspace.bone();
     if (!session_.view.move_pivot) workspace.CheckUnlocked(bone, workspace.frame());
-    drag_ = {*handles, *handle, mouse_, bone, workspace.frame(), session_.ShownPose(bone), workspace.pivot(bone), workspace.NewGesture()};
+    drag_ = {*handles,
+             *handle,
+             mouse_,
+             bone,
+             workspace.frame(),
+             session_.ShownPose(bone),
+             workspace.pivot(bone),
+             workspace.NewGesture()};
   });
 }
 
@@ -129,7 +141,8 @@ void ViewPane::mouseMoveEvent(QMouseEvent* event) {
     const Drag& drag = *drag_;
     const Pose moved = drag.manipulator.Motion(drag.handle, drag.from, mouse_, Guide()) * drag.lab_from_bone;
     if (session_.view.move_pivot) {
-      session_.workspace.SetPivot(drag.bone, drag.lab_from_bone.inverse() * moved * drag.bone_from_pivot, drag.gesture);
+      session_.workspace.SetPivot(drag.bone, drag.lab_from_bone.inverse() * moved * drag.bone_from_pivot,
+                                  drag.gesture);
     } else {
       session_.workspace.SetPose(drag.bone, drag.frame, moved, drag.gesture);
     }

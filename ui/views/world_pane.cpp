@@ -34,7 +34,8 @@ void WorldPane::ResetView() {
 void WorldPane::Navigate(Qt::MouseButton button, const Vec2& move) {
   if (!trial_) return;
   if (button == Qt::LeftButton) {
-    lab_from_eye_ = RotationFromVector(-0.008 * move.x() * UpOf(*trial_)) * lab_from_eye_ * RotationFromVector(Vec3(-0.008 * move.y(), 0, 0));
+    lab_from_eye_ = RotationFromVector(-0.008 * move.x() * UpOf(*trial_)) * lab_from_eye_ *
+                    RotationFromVector(Vec3(-0.008 * move.y(), 0, 0));
   } else if (button == Qt::MiddleButton) {
     target_ -= lab_from_eye_.leftCols<2>() * move * View().PixelFootprint(target_);
   } else {
@@ -56,24 +57,32 @@ void WorldPane::UpdateRadiographs() {
   }
 }
 
-double WorldPane::FarDistance() const { return AxisTicks(0, 10 * trial_->bones[0].volume.voxel_size.mean(), 2).back(); }
+double WorldPane::FarDistance() const {
+  return AxisTicks(0, 10 * trial_->bones[0].volume.voxel_size.mean(), 2).back();
+}
 
 void WorldPane::UpdateBones() {
   const auto& fields = session_.Fields();
   const Workspace& workspace = session_.workspace;
   if (fields.empty()) return;
-  const auto shown = [&](int bone) { return workspace.visible(bone) && (!workspace.curve(bone).empty() || bone == workspace.bone()); };
+  const auto shown = [&](int bone) {
+    return workspace.visible(bone) && (!workspace.curve(bone).empty() || bone == workspace.bone());
+  };
   for (int bone = 0; bone < trial_->bone_count(); ++bone) {
     const Mesh& surface = fields[bone]->surface();
     if (!has_surfaces_) scene_->SetSurface(bone, surface);
     std::vector<float> nearest;
-    for (int other = 0; other < trial_->bone_count() && session_.view.colour_by_distance && shown(bone); ++other) {
+    for (int other = 0; other < trial_->bone_count() && session_.view.colour_by_distance && shown(bone);
+         ++other) {
       if (other == bone || !shown(other)) continue;
-      const std::vector<float> distances = VertexDistances(surface, session_.ShownPose(bone), *fields[other], session_.ShownPose(other));
+      const std::vector<float> distances =
+          VertexDistances(surface, session_.ShownPose(bone), *fields[other], session_.ShownPose(other));
       nearest.resize(distances.size(), INFINITY);
-      std::ranges::transform(nearest, distances, nearest.begin(), [](float a, float b) { return std::min(a, b); });
+      std::ranges::transform(nearest, distances, nearest.begin(),
+                             [](float a, float b) { return std::min(a, b); });
     }
-    scene_->Place(bone, shown(bone) ? std::optional(session_.ShownPose(bone)) : std::nullopt, nearest, FarDistance());
+    scene_->Place(bone, shown(bone) ? std::optional(session_.ShownPose(bone)) : std::nullopt, nearest,
+                  FarDistance());
   }
   has_surfaces_ = true;
 }
@@ -81,7 +90,9 @@ void WorldPane::UpdateBones() {
 void WorldPane::PaintLegend(QPainter& painter) const {
   constexpr int kLength = 140;
   const QPoint corner(12, height() - 24);
-  for (int x = 0; x < kLength; ++x) painter.fillRect(corner.x() + x, corner.y(), 1, 12, theme::Colour(WorldScene::DistanceColour(1.0 * x / kLength)));
+  for (int x = 0; x < kLength; ++x)
+    painter.fillRect(corner.x() + x, corner.y(), 1, 12,
+                     theme::Colour(WorldScene::DistanceColour(1.0 * x / kLength)));
   painter.setPen(theme::kText);
   painter.drawText(corner - QPoint(0, 6), QString("Joint distance, 0 to %1").arg(FarDistance()));
 }

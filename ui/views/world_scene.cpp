@@ -53,7 +53,8 @@ vtkSmartPointer<vtkPolyData> MakePolyData(std::span<const Vec3> vertices, const 
 Vec3 UpOf(const Trial& trial) {
   Vec3 up = Vec3::Zero();
   for (const Camera& camera : trial.cameras) up -= camera.camera_from_lab.linear().row(1).transpose();
-  return up.norm() > 0.1 ? up.normalized() : Vec3(-trial.cameras[0].camera_from_lab.linear().row(1).transpose());
+  return up.norm() > 0.1 ? up.normalized()
+                         : Vec3(-trial.cameras[0].camera_from_lab.linear().row(1).transpose());
 }
 
 struct WorldScene::State {
@@ -74,7 +75,8 @@ struct WorldScene::State {
     std::vector<Vec3> corners;
     const double depth = camera.Depth(centre) + 0.6 * field;
     for (const Vec2& share : {Vec2(0, 0), Vec2(1, 0), Vec2(1, 1), Vec2(0, 1)}) {
-      corners.emplace_back(camera.Source() + depth * camera.RayDirection(share.cwiseProduct(Vec2(camera.width, camera.height))));
+      corners.emplace_back(camera.Source() + depth * camera.RayDirection(share.cwiseProduct(
+                                                         Vec2(camera.width, camera.height))));
     }
     const auto plane = MakePolyData(corners, std::vector<std::array<int, 4>>{{0, 1, 2, 3}});
     vtkNew<vtkFloatArray> coordinates;
@@ -83,11 +85,15 @@ struct WorldScene::State {
     plane->GetPointData()->SetTCoords(coordinates);
     detectors.push_back(Add(plane, Qt::white, false));
     corners.push_back(camera.Source());
-    Add(MakePolyData(corners, std::vector<std::array<int, 2>>{{0, 1}, {1, 2}, {2, 3}, {3, 0}, {4, 0}, {4, 1}, {4, 2}, {4, 3}}), QColor(0x4c6a95), false);
+    Add(MakePolyData(
+            corners,
+            std::vector<std::array<int, 2>>{{0, 1}, {1, 2}, {2, 3}, {3, 0}, {4, 0}, {4, 1}, {4, 2}, {4, 3}}),
+        QColor(0x4c6a95), false);
 
     std::vector<Vec3> tips;
     tips.reserve(6);
-    for (int i = 0; i < 6; ++i) tips.emplace_back(camera.Source() + (i % 2 == 0 ? 0.06 : -0.06) * field * Vec3::Unit(i / 2));
+    for (int i = 0; i < 6; ++i)
+      tips.emplace_back(camera.Source() + (i % 2 == 0 ? 0.06 : -0.06) * field * Vec3::Unit(i / 2));
     std::vector<std::array<int, 3>> faces;
     faces.reserve(8);
     for (int i = 0; i < 8; ++i) faces.push_back({i & 1, 2 + (i >> 1 & 1), 4 + (i >> 2)});
@@ -118,7 +124,8 @@ struct WorldScene::State {
 
 WorldScene::WorldScene(const Trial& trial) : state_(std::make_unique<State>()) {
   State& state = *state_;
-  if (!state.gl.works() || state.gl.context().format().version() < std::pair(3, 2)) throw Error("The world view needs OpenGL 3.2; update the graphics driver.");
+  if (!state.gl.works() || state.gl.context().format().version() < std::pair(3, 2))
+    throw Error("The world view needs OpenGL 3.2; update the graphics driver.");
   const GlContext::Current current(state.gl);
   vtkObject::GlobalWarningDisplayOff();
   state.window = vtkSmartPointer<vtkGenericOpenGLRenderWindow>::New();
@@ -152,8 +159,10 @@ void WorldScene::SetRadiograph(int camera, const Radiograph& image) {
   data->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
   auto* bytes = static_cast<uint8_t*>(data->GetScalarPointer());
   for (int i = 0; i < kSide * kSide; ++i) {
-    const float value = image.pixels.empty() ? 0 : image(i % kSide * image.width / kSide, i / kSide * image.height / kSide);
-    std::fill_n(bytes + 3 * i, 3, static_cast<uint8_t>(200 * std::clamp((value - black) / (white - black), 0.0F, 1.0F)));
+    const float value =
+        image.pixels.empty() ? 0 : image(i % kSide * image.width / kSide, i / kSide * image.height / kSide);
+    std::fill_n(bytes + 3 * i, 3,
+                static_cast<uint8_t>(200 * std::clamp((value - black) / (white - black), 0.0F, 1.0F)));
   }
   vtkActor& detector = *state_->detectors.at(camera);
   if (detector.GetTexture() == nullptr) detector.SetTexture(vtkNew<vtkTexture>());
@@ -171,11 +180,15 @@ void WorldScene::SetSurface(int bone, const Mesh& mesh) {
 }
 
 Rgb WorldScene::DistanceColour(double share) {
-  const QColor colour = share >= 1 ? QColor(0xd8d4c8) : QColor::fromHsvF(static_cast<float>(0.62 * std::max(share, 0.0)), 0.85F, 1);
-  return {static_cast<uint8_t>(colour.red()), static_cast<uint8_t>(colour.green()), static_cast<uint8_t>(colour.blue())};
+  const QColor colour = share >= 1
+                            ? QColor(0xd8d4c8)
+                            : QColor::fromHsvF(static_cast<float>(0.62 * std::max(share, 0.0)), 0.85F, 1);
+  return {static_cast<uint8_t>(colour.red()), static_cast<uint8_t>(colour.green()),
+          static_cast<uint8_t>(colour.blue())};
 }
 
-void WorldScene::Place(int bone, const std::optional<Pose>& lab_from_bone, std::span<const float> distances, double far) {
+void WorldScene::Place(int bone, const std::optional<Pose>& lab_from_bone, std::span<const float> distances,
+                       double far) {
   vtkActor& actor = *state_->bones.at(bone);
   actor.SetVisibility(lab_from_bone.has_value());
   if (!lab_from_bone) return;

@@ -19,7 +19,8 @@ class WorldScene {
   void SetRadiograph(int camera, const Radiograph& image);
   void SetSurface(int bone, const Mesh& mesh);
   // With `distances`, one for each vertex, the surface is coloured by them, from 0 to `far`.
-  void Place(int bone, const std::optional<Pose>& lab_from_bone, std::span<const float> distances, double far);
+  void Place(int bone, const std::optional<Pose>& lab_from_bone, std::span<const float> distances,
+             double far);
   QImage Render(const Camera& view);
 
   // Red for touching, blue for `far`.
