@@ -8,3 +8,7 @@ foreach(module IN LISTS modules)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${test} PROPERTIES TIMEOUT 900 ENVIRONMENT BONETRACK_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
+
+add_executable(decode_image decode_image.cpp)
+target_link_libraries(decode_image PRIVATE bonetrack_io)
+set_target_properties(decode_image PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,0 +1,11 @@
+# Every build compiles these, and the fuzz preset links them with libFuzzer. See scripts/fuzz.
+foreach(name files protocol)
+  if(BONETRACK_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE bonetrack_socket_server)
+endforeach()

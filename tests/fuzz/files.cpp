@@ -1,0 +1,48 @@
+// The first byte chooses a parser. Each must return, or throw our own Error.
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/error.h"
+#include "io/batch_file.h"
+#include "io/camera_file.h"
+#include "io/filter_file.h"
+#include "io/report_file.h"
+#include "io/session_file.h"
+#include "io/stl_file.h"
+#include "io/tracking_file.h"
+#include "io/trial_file.h"
+
+namespace bonetrack {
+namespace {
+
+void ParseAny(int kind, std::string_view text) {
+  const Trial trial = {.name = "phantom", .cameras = {Camera()}, .frame_count = 12, .bones = {{.name = "upper"}, {.name = "lower"}}};
+  std::vector<std::string> warnings;
+  if (kind == 0) ParseTrialDescription(text, "trial.cfg", &warnings);
+  if (kind == 1) ParseCamera(text, "camera.txt", &warnings);
+  if (kind == 2) ParseFilters(text, "filters.vie");
+  if (kind == 3) ParseBatch(text, "batch.xml");
+  if (kind == 4) ParseStl(text, "mesh.stl");
+  if (kind == 5) ParseReport(text, "report.csv", trial);
+  if (kind == 6) ParseSession(text, "session.json", trial, warnings);
+  if (kind != 7) return;
+  for (const PoseSeries& poses : ParseTracking(text, "poses.tra").bones) {
+    for (const std::optional<Pose>& pose : poses) {
+      if (pose && !(pose->matrix().allFinite() && pose->linear().isUnitary(1e-3))) std::abort();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bonetrack
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  if (size == 0) return 0;
+  try {
+    bonetrack::ParseAny(data[0] % 8, {reinterpret_cast<const char*>(data) + 1, size - 1});
+  } catch (const bonetrack::Error& error) {
+    if (*error.what() == 0) std::abort();
+  }
+  return 0;
+}
