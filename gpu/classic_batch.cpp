@@ -42,13 +42,13 @@ void ClassicBatch::Add(const DeviceVolume& volume, const RaySettings& rays, int 
   view.image_stride = width_;
 }
 
-std::vector<ClassicSums> ClassicBatch::Run(std::span<const Filter> chain, bool absolute) {
+void ClassicBatch::Launch(std::span<const Filter> chain, bool absolute) {
   Device& device = drrs_.device();
-  std::vector<ClassicSums> sums(drrs_.size());
-  if (sums.empty()) return sums;
+  launched_ = drrs_.size();
+  if (launched_ == 0) return;
   const int widest = drrs_.widest();
-  device.Reserve(columns_, sizeof(ClassicSums) * sums.size() * widest);
-  device.Reserve(totals_, sizeof(ClassicSums) * sums.size());
+  device.Reserve(columns_, sizeof(ClassicSums) * launched_ * widest);
+  device.Reserve(totals_, sizeof(ClassicSums) * launched_);
   drrs_.Render(kFilterPlanes);
   const int from = ApplyFilters(drrs_, chain) * drrs_.plane_size();
   for (int pass = 0; pass < (absolute ? 2 : 1); ++pass) {
@@ -59,7 +59,12 @@ std::vector<ClassicSums> ClassicBatch::Run(std::span<const Filter> chain, bool a
     device.Launch(kClassicTotals, {drrs_.size() * kClassicSums, 1, 1},
                   {drrs_.device_views(), columns_, widest, drrs_.size(), totals_});
   }
-  device.Download(totals_, sums);
+  device.Flush();
+}
+
+std::vector<ClassicSums> ClassicBatch::Collect() {
+  std::vector<ClassicSums> sums(launched_);
+  drrs_.device().Download(totals_, sums);
   return sums;
 }
 

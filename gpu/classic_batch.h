@@ -26,8 +26,10 @@ class ClassicBatch {
   // `grid` is camera `index` at this batch's size.
   void Add(const DeviceVolume& volume, const RaySettings& rays, int index, const Camera& grid,
            const Pose& lab_from_bone, const Window& window);
-  // One entry for each view added since drrs().Clear().
-  std::vector<ClassicSums> Run(std::span<const Filter> chain, bool absolute);
+  // Starts on the views added since drrs().Clear(). The next ones may be added while the device works.
+  void Launch(std::span<const Filter> chain, bool absolute);
+  // One entry for each view of the last launch.
+  std::vector<ClassicSums> Collect();
 
   DrrBatch& drrs() { return drrs_; }
 
@@ -35,6 +37,7 @@ class ClassicBatch {
   int width_;
   int height_;
   int cameras_;
+  int launched_ = 0;
   DrrBatch drrs_;
   FilteredRadiograph filtered_;
   FilteredRadiograph darkest_;

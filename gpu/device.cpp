@@ -246,6 +246,10 @@ void Device::Launch(const Kernel& kernel, const std::array<int, 3>& size,
   });
 }
 
+void Device::Flush() {
+ state_->Checked("starting work", [&] { queue().flush(); });
+}
+
 DeviceTimes Device::Times() const {
   const std::lock_guard lock(state_->mutex);
   return state_->times;

@@ -89,6 +89,9 @@ class Device {
   void Launch(const Kernel& kernel, const std::array<int, 3>& size, std::initializer_list<Argument> arguments,
               double work_per_item = 1);
 
+  // Makes the device start on what is queued.
+  void Flush();
+
   DeviceTimes Times() const;
   int LiveHandles() const;
 

@@ -90,11 +90,12 @@ Radiograph DecodeJpeg(std::string_view bytes) {
 Radiograph ReadRadiograph(TiffReader& file, const TiffPage& page) {
   if (page.whole) return file.ReadScaled(page);
   const FloatImage values = file.ReadValues(page);
-  const float largest = std::ranges::max(values.pixels);
+  const float least = std::min(0.0F, std::ranges::min(values.pixels));
+  const float largest = std::ranges::max(values.pixels) - least;
   const float scale = largest <= 1 ? 65535 : std::min(1.0F, 65535 / largest);
   Radiograph image(page.width, page.height);
-  std::ranges::transform(values.pixels, image.pixels.begin(), [scale](float value) {
-    return std::lround(std::clamp(value * scale, 0.0F, 65535.0F));
+  std::ranges::transform(values.pixels, image.pixels.begin(), [least, scale](float value) {
+    return std::lround(std::clamp((value - least) * scale, 0.0F, 65535.0F));
   });
   return image;
 }

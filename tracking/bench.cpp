@@ -53,17 +53,38 @@ double KernelSeconds(const DeviceTimes& times) {
   return sum;
 }
 
-// A run of its own, since timing every call slows the work.
-void AddShares(const BenchRequest& request, const TrackRequest& tracking,
-               std::vector<Measurement>& measurements) {
+void AddKernelShares(const std::string& prefix, DeviceTimes before, const DeviceTimes& after, double total, std::vector<Measurement>& measurements) {
+  for (const auto& [name, seconds] : after.kernels) {
+    const double share = (seconds - before.kernels[name]) / total;
+    if (share > 0) measurements.push_back({prefix + name + "_percent", "    " + name, 100 * share, "%"});
+  }
+}
+
+// Shares come from runs of their own, since timing every call slows the work.
+Engine ProfiledEngine(const BenchRequest& request) {
   DeviceOptions options = request.device;
   options.profile = true;
-  Engine engine(OpenDevice(options), request.trial);
+  return {OpenDevice(options), request.trial};
+}
 
+void AddScoringShares(BenchRequest request, int frame, std::vector<Measurement>& measurements) {
+  Engine engine = ProfiledEngine(request);
+  request.seconds = 0;
+  const int batch = Describe(*engine.device()).gpu ? 2000 : 100;
+  MeasureScoring(engine, request, frame, CostKind::kNcc, batch);
+  const DeviceTimes before = engine.device()->Times();
+  const Stopwatch clock;
+  MeasureScoring(engine, request, frame, CostKind::kNcc, batch);
+  AddKernelShares("ncc_", before, engine.device()->Times(), clock.Seconds(), measurements);
+}
+
+void AddShares(const BenchRequest& request, const TrackRequest& tracking, std::vector<Measurement>& measurements) {
+  Engine engine = ProfiledEngine(request);
   std::vector<int> bones;
+  bones.reserve(tracking.bones.size());
   for (const BoneTask& task : tracking.bones) bones.push_back(task.bone);
   engine.WarmUp(bones, {});
-  DeviceTimes before = engine.device()->Times();
+  const DeviceTimes before = engine.device()->Times();
   const TrackSummary summary = Checked(Track(engine, tracking));
   const DeviceTimes after = engine.device()->Times();
   const double reading = summary.waiting_seconds / summary.seconds;
@@ -72,11 +93,8 @@ void AddShares(const BenchRequest& request, const TrackRequest& tracking,
   measurements.push_back({"reading_percent", "  waiting for images", 100 * reading, "%"});
   measurements.push_back({"transfer_percent", "  transfers", 100 * transfer, "%"});
   measurements.push_back({"kernels_percent", "  kernels", 100 * kernels, "%"});
-  for (const auto& [name, seconds] : after.kernels) {
-    measurements.push_back(
-        {name + "_percent", "    " + name, 100 * (seconds - before.kernels[name]) / summary.seconds, "%"});
-  }
-  measurements.push_back({"host_percent", "  the rest, on the host",
+  AddKernelShares("", before, after, summary.seconds, measurements);
+measurements.push_back({"host_percent", "  the rest, on the host",
                           100 * std::max(0.0, 1 - reading - transfer - kernels), "%"});
 }
 
@@ -97,7 +115,8 @@ BenchResult Bench(const BenchRequest& request) {
   out.push_back({"ncc_100_poses_per_second", "classic NCC, batches of 100", small.poses, "poses/s"});
   out.push_back({"ncc_2000_poses_per_second", "classic NCC, batches of 2000",
                  MeasureScoring(engine, request, frame, CostKind::kNcc, 2000).poses, "poses/s"});
-  out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100",
+  AddScoringShares(request, frame, out);
+ out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100",
                  MeasureScoring(engine, request, frame, CostKind::kGradient, 100).poses, "poses/s"});
 
   DeviceOptions other = request.device;

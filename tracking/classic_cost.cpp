@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "core/error.h"
 #include "core/parallel.h"
 #include "tracking/gradient_cost.h"
+#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -107,6 +109,18 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
   const RaySettings rays = ClassicRays(scene_.trial().bones[bone], filters.renderer);
   const int margin = FilterReach(filters.drr) + 1;
   std::vector<Slot> slots;
+  std::vector<Slot> launched;
+  const auto collect = [&] {
+    if (launched.empty()) return;
+    const std::vector<ClassicSums> sums = batch_.Collect();
+    for (size_t i = 0; i < launched.size(); ++i) {
+      if (sums[i].count == 0) continue;
+      const auto [cost, rank] = CostAndRank(sums[i], settings.kind, launched[i].seen);
+      scores.costs[launched[i].pose * grids_.size() + launched[i].camera] = cost;
+      scores.ranks[launched[i].pose] += rank - kUnseenRank;
+    }
+  };
+  const size_t kPart = Tune("PART", 800); // views: the host sets up one part while the device works on the last
   drrs().Clear();
   for (size_t pose = 0; pose < poses.size(); ++pose) {
     for (const int camera : cameras) {
@@ -116,17 +130,13 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
       batch_.Add(volume, rays, camera, grids_[camera], poses[pose], window);
       slots.push_back({pose, camera, ShareOnDetector(shadow, grids_[camera])});
     }
-    if (!drrs().Full() && pose + 1 < poses.size()) continue;
-    const std::vector<ClassicSums> sums = batch_.Run(filters.drr, settings.kind == CostKind::kSad);
-    for (size_t i = 0; i < slots.size(); ++i) {
-      if (sums[i].count == 0) continue;
-      const auto [cost, rank] = CostAndRank(sums[i], settings.kind, slots[i].seen);
-      scores.costs[slots[i].pose * grids_.size() + slots[i].camera] = cost;
-      scores.ranks[slots[i].pose] += rank - kUnseenRank;
-    }
-    slots.clear();
+    if (!drrs().Full() && slots.size() < kPart && pose + 1 < poses.size()) continue;
+    collect();
+    batch_.Launch(filters.drr, settings.kind == CostKind::kSad);
+    launched = std::exchange(slots, {});
     drrs().Clear();
   }
+  collect();
 }
 
 ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose> poses,

@@ -106,7 +106,10 @@ std::vector<Touch> TouchesOf(Scene& scene, const Probe& probe, std::span<const P
 void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent,
              const std::stop_token& stop) {
   std::vector<Stepper> steppers(hypotheses.size());
-  for (Hypothesis& hypothesis : hypotheses) hypothesis.settled = false;
+  for (Hypothesis& hypothesis : hypotheses) {
+    hypothesis.settled = false;
+    hypothesis.match.cameras.resize(scene.trial().cameras.size());  // a stop may come before the first step
+  }
   for (int round = 0; round < descent.most_steps && !stop.stop_requested(); ++round) {
     std::vector<Placed> neighbours(descent.neighbours.begin(), descent.neighbours.end());
     if (descent.together) neighbours.insert(neighbours.end(), hypotheses.begin(), hypotheses.end());
@@ -115,7 +118,7 @@ void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const De
     for (size_t i = 0; i < hypotheses.size(); ++i) {
       if (hypotheses[i].settled && !descent.contact) continue;  // a bone may yet be pushed
       probes.push_back(
-          {hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood});
+          {hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood, false, descent.dry});
       owners.push_back(i);
     }
     std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, true);

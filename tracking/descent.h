@@ -21,6 +21,7 @@ struct Descent {
   double tolerance = 0.1;  // pixels
   bool by_likelihood = false;
   bool together = false;  // the hypotheses are different bones, and each other's neighbours
+  bool dry = false;
   bool contact = false;
   std::span<const Placed> neighbours;
   std::span<const Placed> obstacles;  // for contact only

@@ -71,6 +71,20 @@ void SettleCloseCalls(Scene& scene, int frame, std::vector<Hypothesis>& found,
   KeepBest(scene, found, kFinalists, Stage::kMiddle, 1);
 }
 
+// Whether the bones lie in air, as a museum's do, and not in a limb. It takes a clear gain to say so.
+bool LookDry(Scene& scene, int frame, std::span<const Hypothesis> bones) {
+  std::vector<Probe> probes;
+  for (const Hypothesis& bone : bones) {
+    if (scene.trial().bones[bone.bone].implant) continue;
+    for (const bool dry : {false, true}) probes.push_back({bone, scene.Level(bone.bone, Stage::kMiddle), false, true, dry});
+  }
+  const std::vector<Match> matches = MatchGradients(scene, frame, probes, {}, false);
+  std::array<double, 2> ranks = {};
+  for (size_t i = 0; i < matches.size(); ++i) ranks[i % 2] += matches[i].rank;
+  if (Tune("JUDGE", 0)) fprintf(stderr, "D %.3f %.3f\n", ranks[0], ranks[1]);
+  return ranks[1] < 0.85 * ranks[0];
+}
+
 bool NeedsWideSearch(const Lead& lead, std::span<const Hypothesis> found) {
   return !lead.usual_rank || found.size() > 1 || found.front().match.rank > 1.25 * *lead.usual_rank + 0.03;
 }
@@ -132,7 +146,8 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     });
     evidence.push_back({.fitted = own[0]});
     if (rival != own.end()) evidence.back().rival_lead = rival->match.rank - own[0].match.rank;
-    if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
+    evidence.back().outshone = Outshone(own);
+ if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
   }
   Descend(scene, frame, fine,
           {.stage = Stage::kFine,
@@ -140,7 +155,7 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
            .tolerance = Tune("TOLF", 0.02),
            .by_likelihood = Tune("LIK", 1) > 0,
            .together = Tune("TOG", 1) > 0,
-           .contact = settings.contact,
+           .dry = LookDry(scene, frame, fine), .contact = settings.contact,
            .neighbours = settings.neighbours,
            .obstacles = settings.obstacles},
           stop);

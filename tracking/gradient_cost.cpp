@@ -52,14 +52,14 @@ class Matcher {
 
   void Add(const Probe& probe, Match& match) {
     const std::vector<int> chosen = probe.alone ? std::vector<int>() : ChooseNeighbours(probe);
-    const LevelVolume& model = scene_.AtLevel(probe.bone, probe.level);
+    const LevelVolume& model = scene_.AtLevel(probe.bone, probe.level, probe.dry);
     for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
       if (!scene_.Shows(camera)) continue;
       const Camera& grid = scene_.layout().images[camera][probe.level].camera;
       const Eigen::AlignedBox2d shadow = model.volume.Shadow(grid, probe.lab_from_bone);
       // A view is composed in place, so a probe that is alone cannot share one.
-      const int view = probe.alone ? Render(probe, probe.level, camera, shadow)
-                                   : ViewOf(probe, probe.level, camera, shadow);
+      const int view = probe.alone ? Render(probe, probe, camera, shadow)
+                                   : ViewOf(probe, probe, camera, shadow);
       if (view < 0) continue;
       // Derivatives come about the volume's centre, where its depth moment is taken.
       const Vec3 centre = probe.lab_from_bone * model.volume.centre();
@@ -110,20 +110,21 @@ class Matcher {
     return chosen;
   }
 
-  int Render(const Placed& placed, int level, int camera, const Eigen::AlignedBox2d& shadow) {
-    const LevelVolume& model = scene_.AtLevel(placed.bone, level);
-    return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][level],
+  // At the level of `like`.
+ int Render(const Placed& placed, const Probe& like, int camera, const Eigen::AlignedBox2d& shadow) {
+    const LevelVolume& model = scene_.AtLevel(placed.bone, like.level, like.dry);
+    return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][like.level],
                                   placed.lab_from_bone, shadow);
   }
 
   // A bone that is both a probe and a neighbour is rendered once.
-  int ViewOf(const Placed& placed, int level, int camera, const Eigen::AlignedBox2d& shadow) {
+  int ViewOf(const Placed& placed, const Probe& like, int camera, const Eigen::AlignedBox2d& shadow) {
     const auto same = std::ranges::find_if(neighbours_, [&](const Placed& other) {
       return other.bone == placed.bone && other.lab_from_bone.matrix() == placed.lab_from_bone.matrix();
     });
-    const std::array key = {placed.bone, level, camera};
+    const std::array key = {placed.bone, like.level, camera};
     if (same != neighbours_.end() && neighbour_views_.contains(key)) return neighbour_views_[key];
-    const int view = Render(placed, level, camera, shadow);
+    const int view = Render(placed, like, camera, shadow);
     if (same != neighbours_.end()) neighbour_views_[key] = view;
     return view;
   }
@@ -140,9 +141,9 @@ class Matcher {
       const Bone& bone = scene_.trial().bones[other.bone];
       if (!bone.implant && !AddUp(bone, scene_.trial().bones[probe.bone])) continue;
       const Eigen::AlignedBox2d shadow =
-          scene_.AtLevel(other.bone, probe.level).volume.Shadow(grid, other.lab_from_bone);
+          scene_.AtLevel(other.bone, probe.level, probe.dry).volume.Shadow(grid, other.lab_from_bone);
       if (!Meet(window, WindowRound(shadow, grid, 1))) continue;
-      const int view = ViewOf(other, probe.level, job.camera, shadow);
+      const int view = ViewOf(other, probe, job.camera, shadow);
       if (view < 0) continue;
       links_.push_back({view, bone.implant ? 1 : 0});
       AddCutEndMasks(scene_.Shape(other.bone), other.lab_from_bone, grid, masks_);

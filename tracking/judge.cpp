@@ -91,6 +91,16 @@ void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
 
 bool Plausible(const Match& match) { return SeenCost(match).value_or(1) < kLostCost; }
 
+bool Outshone(std::span<const Hypothesis> minima) {
+  return std::ranges::any_of(minima, [&](const Hypothesis& other) {
+    for (size_t camera = 0; camera < other.match.cameras.size(); ++camera) {
+      const CameraMatch& own = minima.front().match.cameras[camera];
+      if (own.seen >= kLeastSeen && other.match.cameras[camera].Whole() < 0.5 * own.cost - 0.05) return true;
+    }
+    return false;
+  });
+}
+
 bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b) {
   const PoseError error = Difference(a, b, scene.Shape(bone).points);
   return error.distance > 0.7 * RightLength(scene, bone) || error.degrees > 0.7 * kRightDegrees;
@@ -137,12 +147,12 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same
   // bone. What remains in view must then fix it well.
   if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, Tune("SIG", 5)) &&
-      BestCost(evidence.among) < Tune("BC", 0.4)) {
+      std::min(BestCost(evidence.among), BestCost(fitted.match)) < Tune("BC", 0.4)) {
     fit.status = FitStatus::kOk;
     fit.note.clear();
   }
   outcome.recognised = fit.status == FitStatus::kOk;
-  outcome.rivalled = evidence.rival_lead && *evidence.rival_lead < 0.03;
+  outcome.rivalled = evidence.outshone || (evidence.rival_lead && *evidence.rival_lead < 0.03);
   if (outcome.rivalled) Doubt(fit, "another pose fits about as well");
   if (!Precise(scene, fit, 3)) Doubt(fit, "the radiographs do not fix the pose closely");
   if (!fitted.settled) Doubt(fit, "the search did not settle");

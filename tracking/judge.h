@@ -14,6 +14,7 @@ struct Evidence {
   Match among;                       // with the other bones' shadows added
   bool continued = false;            // it lies where a sure fit in the frame before predicted it
   std::optional<double> rival_lead;  // by how much the best other minimum ranks worse
+  bool outshone = false;
 };
 
 enum class Likeness { kPoor, kFair, kClear };
@@ -34,6 +35,10 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence);
 
 // Whether a match at the middle stage is good enough to be this bone at all.
 bool Plausible(const Match& match);
+
+// Whether some camera matches a later minimum far better than the first. The other side's bone gives itself away
+// so: one pose suits each camera, and none suits both.
+bool Outshone(std::span<const Hypothesis> minima);
 
 // Whether two poses are too far apart for both to be right.
 bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b);

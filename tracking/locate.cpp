@@ -167,16 +167,12 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   const Lead lead = {request.bone, {found.front().lab_from_bone}};
   const Outcome best = FitFrame(engine.scene(), request.frame, {&lead, 1}, settings, stop).front();
   // A bone that is absent gives a crowd of equally mediocre fits.
-  const bool stands_out = found[0].match.rank < 0.8 * found[std::min<size_t>(3, found.size() - 1)].match.rank;
+  const bool stands_out = found[0].match.rank < 0.75 * found[std::min<size_t>(7, found.size() - 1)].match.rank * Tune("SO", 1);
   if (!best.fit.lab_from_bone || (!best.recognised && !stands_out)) return located;
   located.candidates.front().lab_from_bone = best.pose;
-  const bool rivalled =
-      found.size() > 1 &&
-      found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank);
+  const bool rivalled = Outshone(found) || (found.size() > 1 && found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank));
   located.status = rivalled || !best.recognised ? FitStatus::kDoubtful : FitStatus::kOk;
-  located.note = !best.recognised ? "found without a start, but the match is poor"
-                 : rivalled       ? "found without a start, but another pose fits about as well"
-                                  : "";
+  located.note = rivalled ? "found without a start, but another pose fits about as well" : !best.recognised ? "found without a start, but the match is poor" : "";
   return located;
 }
 

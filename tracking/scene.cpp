@@ -21,6 +21,7 @@ void Scene::Prepare(std::span<const int> bones) {
   ParallelFor(static_cast<int>(bones.size()), [&](int i) {
     for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine})
       AtLevel(bones[i], Level(bones[i], stage));
+ AtLevel(bones[i], Level(bones[i], Stage::kMiddle), true);
   });
 }
 
@@ -58,13 +59,14 @@ int Scene::Level(int bone, Stage stage) {
                                  : std::clamp(layout_.NearestLevel(0.6 * shape.voxel), middle - 1, middle);
 }
 
-const LevelVolume& Scene::AtLevel(int bone, int level) {
-  std::map<int, LevelVolume>& levels = bones_.at(bone).levels;
-  if (const auto found = levels.find(level); found != levels.end()) return found->second;
+const LevelVolume& Scene::AtLevel(int bone, int level, bool dry) {
+  auto& levels = bones_.at(bone).levels;
+  const std::pair key(level, dry && !trial_->bones[bone].implant);
+  if (const auto found = levels.find(key); found != levels.end()) return found->second;
   const BoneShape& shape = Shape(bone);
   const Volume& volume = trial_->bones[bone].volume;
   DeviceVolume on_device(*device_,
-                         Coarsened(MakeDensity(volume, Tune("TIS", 1) * shape.tissue), layout_.Pixel(level)));
+                         Coarsened(MakeDensity(volume, dry ? 0 : shape.tissue), layout_.Pixel(level)));
   // The gain brings line integrals to some tens, in any unit. Bones of one sample type share it, so that
   // theirs add.
   const auto like = std::ranges::find_if(
@@ -75,9 +77,10 @@ const LevelVolume& Scene::AtLevel(int bone, int level) {
                       .gain = volume.full_scale / typical / layout_.finest_pixel};
   if (trial_->bones[bone].implant) {
     rays.gain = 1;
-    rays.saturation = 1 / (Tune("SAT", 0.02) * shape.box.sizes().maxCoeff());
+ rays.cutoff = 0.35;  // or rays that graze the interpolated fringe would saturate, and widen the outline
+    rays.saturation = 1 / (0.025 * shape.box.sizes().maxCoeff());
   }
-  return levels.emplace(level, LevelVolume{std::move(on_device), rays}).first->second;
+  return levels.emplace(key, LevelVolume{std::move(on_device), rays}).first->second;
 }
 
 const DeviceVolume& Scene::ClassicVolume(int bone) {

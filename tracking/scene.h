@@ -47,7 +47,8 @@ class Scene {
   Pose InFrontOfCamera(int bone);
 
   int Level(int bone, Stage stage);
-  const LevelVolume& AtLevel(int bone, int level);
+  // A bone in a limb casts only what it has over the tissue that it displaces. A `dry` one, in air, casts all.
+  const LevelVolume& AtLevel(int bone, int level, bool dry = false);
   const DeviceVolume& ClassicVolume(int bone);
 
   // Puts a frame's pyramids on the device, in place of the last. Throws FileError.
@@ -59,7 +60,7 @@ class Scene {
   struct BoneData {
     std::optional<BoneShape> shape;
     std::optional<DistanceField> field;
-    std::map<int, LevelVolume> levels;
+    std::map<std::pair<int, bool>, LevelVolume> levels;
     std::optional<DeviceVolume> classic;
   };
 

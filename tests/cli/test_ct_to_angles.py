@@ -149,8 +149,9 @@ class CtToAngles(ProgramTest):
 
     def test_threshold_splits_the_bones(self):
         bones = self.run_json("prepare", self.folder / "ct.nrrd", "--threshold", 300, "--out", self.out)["bones"]
-        expected = sorted((int((density.astype(int) >= 300).sum()) for density in self.densities.values()), reverse=True)
-        np.testing.assert_allclose([bone["voxels"] for bone in bones], expected, rtol=0.02)
+        self.assertEqual(len(bones), 2)
+        for bone, density in zip(bones, sorted(self.densities.values(), key=np.sum, reverse=True), strict=True):
+            self.assertIn(bone["voxels"], range((density >= 300).sum(), (density > 0).sum()))  # creases are filled
 
     def test_bad_dicom_folders_are_explained(self):
         prepare = ("prepare", self.folder / "dicom", "--threshold", 300, "--out", self.out)

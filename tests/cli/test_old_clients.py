@@ -40,7 +40,7 @@ class OldClients(ProgramTest):
         wrong = [right[0] + 1.5, right[1] - 1.0, *right[2:]]
         client.setFrame(2)
         client.setPose(0, 2, wrong)
-        np.testing.assert_allclose(client.getPose(0, -1), wrong, atol=1e-9)
+        np.testing.assert_allclose(client.getPose(0, 2), wrong, atol=1e-9)
         plain = client.getNCC(0, right)
         blocks = [f"{name}_begin\nSobelFilter_begin\nScale 0\nBlend 3\nSobelFilter_end\n{name}_end\n" for name in ("RadFilters", "DrrFilters")]
         (self.folder / "edges.vie").write_text("".join(blocks))

@@ -12,6 +12,14 @@ from support import BIN, DATA, ProgramTest, needs_data, pose_of, read_poses, rea
 IN_THE_BONE = (12, 12, -25)
 
 
+def pillow_grey(path):
+    # Pillow misreads 16-bit planes, so it reads the same picture's 8-bit form.
+    with Image.open(path.with_name(path.name.replace("planar-16", "planar-08"))) as image:
+        grey = np.array((image.convert("RGB") if image.mode in ("P", "LA", "RGBA", "1") else image).convert("F"))
+        premultiplied = image.tag_v2.get(338) == (1,) and image.mode == "RGBA"  # which Pillow undoes
+        return grey * np.array(image.getchannel("A")) if premultiplied else grey
+
+
 @needs_data
 class RealData(ProgramTest):
     def costs(self, trial):
@@ -77,8 +85,7 @@ class RealData(ProgramTest):
                     continue
                 self.assertEqual(done.returncode, 0, done.stderr)
                 try:
-                    with Image.open(path) as image:
-                        grey = np.array(image.convert("RGB").convert("F") if image.mode in ("P", "LA", "RGBA", "1") else image.convert("F"))
+                    grey = pillow_grey(path)
                 except OSError:
                     continue  # a form that Pillow lacks
                 ours = np.array(Image.open(self.folder / "decoded.tif"))

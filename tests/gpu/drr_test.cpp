@@ -67,7 +67,10 @@ TEST_P(Samplers, AFullBoxHasItsChordsAndNothingOutside) {
     return std::max(0.0, a.max(b).minCoeff() - a.min(b).maxCoeff());
   };
   for (int i = 0; i < 40 * 28; ++i) {
-    ASSERT_NEAR(image.pixels[i], chord(i, 0), chord(i, -0.5) > 3 ? 0.15 : 0.5) << i;
+    // Interpolation spreads each face over a voxel, which changes a chord only where it passes near an edge.
+    const bool near_edge = std::abs(chord(i, 0.25) + chord(i, -0.25) - 2 * chord(i, 0)) > 1e-6;
+    ASSERT_GT(image.pixels[i], chord(i, near_edge ? -0.25 : 0) - 0.1) << i;
+    ASSERT_LT(image.pixels[i], chord(i, near_edge ? 0.25 : 0) + 0.1) << i;
     ASSERT_TRUE(chord(i, 0.3) > 0 || image.pixels[i] == 0) << i;
   }
 }

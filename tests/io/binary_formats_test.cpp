@@ -20,7 +20,7 @@ TEST(VolumeFile, RoundTripsAndFlipsEachAxis) {
   EXPECT_EQ(ReadTiffVolume(folder / "v.tif", Vec3::Ones(), {false, true, true}).values[0], 1020);
   volume.values.assign(24, 0);
   WriteTiffVolume(folder / "v.tif", volume);
-  EXPECT_THAT([&] { ReadTiffVolume(folder / "v.tif", Vec3::Ones()); }, Refuses("empty"));
+  EXPECT_THAT([&] { ReadTiffVolume(folder / "v.tif", Vec3::Ones()); }, Refuses("no voxel above 0"));
 }
 
 TEST(VideoFiles, SortByNumberAndSkipOtherFiles) {

@@ -86,4 +86,5 @@ TEST(Accuracy, ABonePartlyOffTheDetectorIsTracked) {
 }
 
 }  // namespace
+
 }  // namespace bonetrack

@@ -91,6 +91,26 @@ TEST_F(Job, ADeviceThatFailsKeepsWhatIsFinished) {
   ExpectResumeFinishes();
 }
 
+TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
+  const Phantom phantom = SmallPhantom({.frames = 2});
+  std::stop_source stop;
+  int launches = 0;
+  const auto count_down = [&](std::string_view, size_t) {
+    if (--launches == 0) stop.request_stop();
+    return 0;
+  };
+  Engine engine(OpenDevice({.launch_fault = count_down}), std::make_shared<Trial>(phantom.trial));
+  for (const Method method : {Method::kAuto, Method::kSimplex}) {
+    for (int last = 1; last < 700; last += 1 + last / 3) {
+      TrackRequest request = RequestFor(phantom);
+      request.method = method;
+      stop = {};
+      launches = last;
+      for (const Fit& fit : Track(engine, request, stop.get_token()).fits) EXPECT_TRUE(fit.status != FitStatus::kOk || IsRight(ErrorOf(phantom, fit))) << last;
+    }
+  }
+}
+
 TEST_F(Job, TwoRunsCannotShareAFolder) {
   int refusals = 0;
   const auto intrude = [&](const Fit&, const TrackProgress&) {
@@ -112,4 +132,5 @@ TEST_F(Job, WritingOverTheStartsKeepsACopy) {
 }
 
 }  // namespace
+
 }  // namespace bonetrack
