@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/palette.h"
+#include "core/tone.h"
 #include "gpu/filters.h"
 
 namespace bonetrack {
@@ -20,9 +21,8 @@ struct PictureStyle {
   bool outlines = true;  // over the plain radiograph; else orange DRRs and a blue radiograph, both filtered
   int line_reach = 1;
   bool radiograph = true;
-  float black = 0;  // the plain radiograph's range, from 0 to 1
-  float white = 1;
-  CameraFilters filters;
+  Tone tone; // of the plain radiograph
+CameraFilters filters;
 };
 
 // A radiograph with bones over it, as RGBA bytes on a device.

@@ -3,18 +3,10 @@
 #include <algorithm>
 
 #include "core/palette.h"
+#include "core/tone.h"
 #include "tracking/scene.h"
 
 namespace bonetrack {
-
-std::pair<float, float> DisplayRange(const Radiograph& image) {
-  std::vector<uint16_t> sample = {0};
-  for (size_t i = 0; i < image.pixels.size(); i += image.pixels.size() / 5003 + 1)
-    sample.push_back(image.pixels[i]);
-  std::ranges::sort(sample);
-  const float black = sample[sample.size() / 200];
-  return {black, std::max<float>(sample[sample.size() * 199 / 200], black + 1)};
-}
 
 RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses,
                      int max_side) {
@@ -23,7 +15,7 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
   const Camera view = full.Binned(bin);
   const auto frame_image = engine.scene().frames().Get(frame, camera);
   const Radiograph& radiograph = frame_image->radiograph;
-  const auto [black, white] = DisplayRange(radiograph);
+  const Tone tone = ToneFor(radiograph);
   RgbImage picture(view.width, view.height);
   for (int y = 0; y < view.height && !radiograph.pixels.empty(); ++y) {
     for (int x = 0; x < view.width; ++x) {
@@ -32,7 +24,7 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
         mean += static_cast<float>(radiograph(x * bin + i % bin, y * bin + i / bin)) /
                 static_cast<float>(bin * bin);
       picture(x, y).fill(
-          static_cast<uint8_t>(255 * std::clamp((mean - black) / (white - black), 0.0F, 1.0F)));
+          static_cast<uint8_t>(255 * tone.Grey(mean)));
     }
   }
   for (const auto& [bone, pose] : bone_poses) {

@@ -7,8 +7,6 @@
 
 namespace bonetrack {
 
-// The brightnesses to show as black and white.
-std::pair<float, float> DisplayRange(const Radiograph& image);
 
 // A radiograph, at most `max_side` pixels wide and high, with the outlines of these bones.
 RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses,

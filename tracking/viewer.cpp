@@ -31,7 +31,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
       const auto image = scene.frames().Get(frame, camera);
       if (image->radiograph.pixels.empty()) throw Error("This camera had not started yet.");
       UploadRadiograph(*scene.device(), image->radiograph, loaded.image);
-      loaded.range = DisplayRange(image->radiograph);
+      loaded.tone = ToneFor(image->radiograph);
       loaded.problem.clear();
     } catch (const DeviceError&) {
       throw;
@@ -43,12 +43,16 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   }
   problem = loaded.problem;
   style.radiograph = style.radiograph && problem.empty();
-  style.black = loaded.range.first / 65535;
-  style.white = loaded.range.second / 65535;
-  std::vector<PictureLayer> layers;
+  style.tone = loaded.tone;
+std::vector<PictureLayer> layers;
   for (const ShownBone& shown : bones) {
-    const RaySettings rays =
-        ClassicRays(scene.trial().bones[shown.bone], style.outlines ? DrrSettings() : style.filters.renderer);
+    const Bone& bone = scene.trial().bones[shown.bone];
+    RaySettings rays = ClassicRays(bone, style.outlines ? DrrSettings() : style.filters.renderer);
+    if (!style.outlines && style.filters == CameraFilters() && !bone.implant) {
+      // At the default intensity a CT's bone is too faint to see.
+      const BoneShape& shape = scene.Shape(shown.bone);
+      rays.gain = bone.volume.full_scale / (shape.typical * shape.size);
+    }
     layers.push_back({&scene.ClassicVolume(shown.bone), rays, shown.lab_from_bone, BoneColour(shown.bone),
                       engine_.OutlineLevel(shown.bone), shown.dashed});
   }

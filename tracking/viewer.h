@@ -33,7 +33,7 @@ class Viewer {
   struct Loaded {
     int frame = -1;
     DeviceRadiograph image;
-    std::pair<float, float> range = {0, 1};
+    Tone tone;
     std::string problem;
   };
 

@@ -155,7 +155,7 @@ void MainWindow::AddDocks() {
     statusBar()->showMessage(message, 8000);
   };
   resizeDocks({bones}, {236}, Qt::Horizontal);
-  resizeDocks({bones, pose, sets}, {130, 250, 300}, Qt::Vertical);
+  resizeDocks({bones, pose, sets}, {190, 220, 270}, Qt::Vertical);
   resizeDocks({timeline}, {250}, Qt::Vertical);
 }
 

@@ -21,6 +21,9 @@ QPushButton:default, QPushButton[role="primary"], QToolButton[role="primary"] {
   background: #2a6fd0; border-color: #2a6fd0; color: white; }
 QPushButton:disabled, QToolButton[role="primary"]:disabled {
   background: #262a33; border-color: #2d323d; color: #646b78; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
+  border: 1px solid #646b78; border-radius: 2px; background: #15171c; }
 QMenu { background: #262a33; border: 1px solid #3d4352; }
 QStatusBar { border-top: 1px solid #14161b; }
 QStatusBar::item { border: 0; }

@@ -57,7 +57,7 @@ class OldClients(ProgramTest):
         for frame in (2, 3, 4):
             self.assertLess(np.linalg.norm((pose_of(client.getPose(0, frame)) - self.truth["upper"][frame]) @ middle), 1)
         client.saveFullDRR()
-        self.assertEqual(len(list(self.root.glob("upper_*.tif"))), 2)
+        self.assertEqual(len(list(self.root.glob("phantom_upper_*_drr.tif"))), 2)
         unmasked = client.getNCC(0, right)
         client.setBackground(0.45)
         self.assertNotEqual(client.getNCC(0, right), unmasked)

@@ -133,6 +133,7 @@ TEST_F(WindowTest, OverlaysAndTheWorldViewShowTheBones) {
   Settle();
   auto* world = window_->findChild<QWidget*>("world");
   const QImage first = Picture(world);
+ EXPECT_GT(Coloured(first).second, 3000);
   Key(Qt::Key_Home);
   EXPECT_NE(Picture(world), first);
   Trigger("distance_colours");

@@ -58,7 +58,7 @@ void WorldPane::UpdateRadiographs() {
 }
 
 double WorldPane::FarDistance() const {
-  return AxisTicks(0, 10 * trial_->bones[0].volume.voxel_size.mean(), 2).back();
+  return AxisTicks(0, 20 * trial_->bones[0].volume.voxel_size.mean(), 2).back();
 }
 
 void WorldPane::UpdateBones() {

@@ -20,7 +20,7 @@
 #include <vtkUnsignedCharArray.h>
 
 #include "core/error.h"
-#include "tracking/overlay.h"
+#include "core/tone.h"
 #include "ui/theme.h"
 
 namespace bonetrack {
@@ -127,14 +127,14 @@ WorldScene::WorldScene(const Trial& trial) : state_(std::make_unique<State>()) {
   if (!state.gl.works() || state.gl.context().format().version() < std::pair(3, 2))
     throw Error("The world view needs OpenGL 3.2; update the graphics driver.");
   const GlContext::Current current(state.gl);
-  vtkObject::GlobalWarningDisplayOff();
+  
   state.window = vtkSmartPointer<vtkGenericOpenGLRenderWindow>::New();
   state.window->SetIsCurrent(true);
   state.window->SetFrameBlitModeToNoBlit();
   state.window->SetMultiSamples(0);
   state.window->SetReadyForRendering(true);
   state.window->AddRenderer(state.renderer);
-  state.window->OpenGLInitContext();
+  state.window->OpenGLInit();
   const QColor canvas(theme::kCanvas);
   state.renderer->SetBackground(canvas.redF(), canvas.greenF(), canvas.blueF());
   const Vec3 centre = CommonCentre(trial.cameras);
@@ -153,7 +153,7 @@ WorldScene::~WorldScene() {
 void WorldScene::SetRadiograph(int camera, const Radiograph& image) {
   constexpr int kSide = 512;
   const GlContext::Current current(state_->gl);
-  const auto [black, white] = DisplayRange(image);
+  const Tone tone = ToneFor(image);
   vtkNew<vtkImageData> data;
   data->SetDimensions(kSide, kSide, 1);
   data->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
@@ -162,7 +162,7 @@ void WorldScene::SetRadiograph(int camera, const Radiograph& image) {
     const float value =
         image.pixels.empty() ? 0 : image(i % kSide * image.width / kSide, i / kSide * image.height / kSide);
     std::fill_n(bytes + 3 * i, 3,
-                static_cast<uint8_t>(200 * std::clamp((value - black) / (white - black), 0.0F, 1.0F)));
+                static_cast<uint8_t>(200 * tone.Grey(value)));
   }
   vtkActor& detector = *state_->detectors.at(camera);
   if (detector.GetTexture() == nullptr) detector.SetTexture(vtkNew<vtkTexture>());
