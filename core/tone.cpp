@@ -5,17 +5,21 @@
 
 namespace bonetrack {
 
-float Tone::Grey(float value) const { return std::pow(std::clamp((value - black) / (white - black), 0.0F, 1.0F), gamma); }
+float Tone::Grey(float value) const {
+  return std::pow(std::clamp((value - black) / (white - black), 0.0F, 1.0F), gamma);
+}
 
 Tone ToneFor(const Radiograph& image) {
   std::vector<uint16_t> sample = {0};
-  for (size_t i = 0; i < image.pixels.size(); i += image.pixels.size() / 5003 + 1) sample.push_back(image.pixels[i]);
+  for (size_t i = 0; i < image.pixels.size(); i += image.pixels.size() / 5003 + 1)
+    sample.push_back(image.pixels[i]);
   std::ranges::sort(sample);
   Tone tone = {.black = static_cast<float>(sample[sample.size() / 200])};
   tone.white = std::max<float>(sample[sample.size() * 199 / 200], tone.black + 1);
   // The limb is what is neither air nor outside the field.
   std::erase_if(sample, [&](float value) { return tone.Grey(value) < 0.03F || tone.Grey(value) > 0.8F; });
-  if (!sample.empty()) tone.gamma = std::clamp(std::log(0.5F) / std::log(tone.Grey(sample[sample.size() / 2])), 0.35F, 1.0F);
+  if (!sample.empty())
+    tone.gamma = std::clamp(std::log(0.5F) / std::log(tone.Grey(sample[sample.size() / 2])), 0.35F, 1.0F);
   return tone;
 }
 

@@ -247,7 +247,7 @@ void Device::Launch(const Kernel& kernel, const std::array<int, 3>& size,
 }
 
 void Device::Flush() {
- state_->Checked("starting work", [&] { queue().flush(); });
+  state_->Checked("starting work", [&] { queue().flush(); });
 }
 
 DeviceTimes Device::Times() const {

@@ -44,8 +44,9 @@ void Picture::Draw(const DeviceRadiograph& radiograph, const Camera& camera, con
                 {filtered_.planes(), filtered_.offset(), drrs_.device_views(), inks_, drrs_.size(),
                  drrs_.planes(), plane * drrs_.plane_size(), std::array{view.width, view.height},
                  std::array{first.x(), first.y(), last.x(), last.y()},
-                 std::array{style.tone.black / 65535, style.radiograph ? 65535 / (style.tone.white - style.tone.black) : 0}, style.tone.gamma,
-                 style.outlines ? 1 : 0, style.line_reach, pixels_});
+                 std::array{style.tone.black / 65535,
+                            style.radiograph ? 65535 / (style.tone.white - style.tone.black) : 0},
+                 style.tone.gamma, style.outlines ? 1 : 0, style.line_reach, pixels_});
 }
 
 }  // namespace bonetrack

@@ -21,8 +21,8 @@ struct PictureStyle {
   bool outlines = true;  // over the plain radiograph; else orange DRRs and a blue radiograph, both filtered
   int line_reach = 1;
   bool radiograph = true;
-  Tone tone; // of the plain radiograph
-CameraFilters filters;
+  Tone tone;  // of the plain radiograph
+  CameraFilters filters;
 };
 
 // A radiograph with bones over it, as RGBA bytes on a device.

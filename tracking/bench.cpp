@@ -53,7 +53,8 @@ double KernelSeconds(const DeviceTimes& times) {
   return sum;
 }
 
-void AddKernelShares(const std::string& prefix, DeviceTimes before, const DeviceTimes& after, double total, std::vector<Measurement>& measurements) {
+void AddKernelShares(const std::string& prefix, DeviceTimes before, const DeviceTimes& after, double total,
+                     std::vector<Measurement>& measurements) {
   for (const auto& [name, seconds] : after.kernels) {
     const double share = (seconds - before.kernels[name]) / total;
     if (share > 0) measurements.push_back({prefix + name + "_percent", "    " + name, 100 * share, "%"});
@@ -78,7 +79,8 @@ void AddScoringShares(BenchRequest request, int frame, std::vector<Measurement>&
   AddKernelShares("ncc_", before, engine.device()->Times(), clock.Seconds(), measurements);
 }
 
-void AddShares(const BenchRequest& request, const TrackRequest& tracking, std::vector<Measurement>& measurements) {
+void AddShares(const BenchRequest& request, const TrackRequest& tracking,
+               std::vector<Measurement>& measurements) {
   Engine engine = ProfiledEngine(request);
   std::vector<int> bones;
   bones.reserve(tracking.bones.size());
@@ -94,7 +96,7 @@ void AddShares(const BenchRequest& request, const TrackRequest& tracking, std::v
   measurements.push_back({"transfer_percent", "  transfers", 100 * transfer, "%"});
   measurements.push_back({"kernels_percent", "  kernels", 100 * kernels, "%"});
   AddKernelShares("", before, after, summary.seconds, measurements);
-measurements.push_back({"host_percent", "  the rest, on the host",
+  measurements.push_back({"host_percent", "  the rest, on the host",
                           100 * std::max(0.0, 1 - reading - transfer - kernels), "%"});
 }
 
@@ -116,7 +118,7 @@ BenchResult Bench(const BenchRequest& request) {
   out.push_back({"ncc_2000_poses_per_second", "classic NCC, batches of 2000",
                  MeasureScoring(engine, request, frame, CostKind::kNcc, 2000).poses, "poses/s"});
   AddScoringShares(request, frame, out);
- out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100",
+  out.push_back({"gradient_100_poses_per_second", "gradient cost, batches of 100",
                  MeasureScoring(engine, request, frame, CostKind::kGradient, 100).poses, "poses/s"});
 
   DeviceOptions other = request.device;

@@ -7,7 +7,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "tracking/gradient_cost.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -120,7 +119,9 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
       scores.ranks[launched[i].pose] += rank - kUnseenRank;
     }
   };
-  const size_t kPart = Tune("PART", 800); // views: the host sets up one part while the device works on the last
+  // The host sets up one part while the device works on the last. The first is small, so that the device
+  // starts soon.
+  size_t part = 256;
   drrs().Clear();
   for (size_t pose = 0; pose < poses.size(); ++pose) {
     for (const int camera : cameras) {
@@ -130,10 +131,11 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
       batch_.Add(volume, rays, camera, grids_[camera], poses[pose], window);
       slots.push_back({pose, camera, ShareOnDetector(shadow, grids_[camera])});
     }
-    if (!drrs().Full() && slots.size() < kPart && pose + 1 < poses.size()) continue;
+    if (!drrs().Full() && slots.size() < part && pose + 1 < poses.size()) continue;
     collect();
     batch_.Launch(filters.drr, settings.kind == CostKind::kSad);
     launched = std::exchange(slots, {});
+    part += 2 * launched.size();
     drrs().Clear();
   }
   collect();

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "tracking/tune.h"
-
 namespace bonetrack {
 namespace {
 
@@ -90,7 +88,7 @@ Correlator::Correlator(const PatchImage& image, const uint16_t* words, int shrin
     }
   }
   // Less the slow slopes of soft tissue, and scaled so that faint bones count as much as dense ones.
-  const int kReach = Tune("LREACH", 4);
+  constexpr int kReach = 4;
   for (int y = 0; y < height_; ++y) {
     for (int x = 0; x < width_; ++x) {
       Complex sum = 0;

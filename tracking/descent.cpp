@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tracking/contact.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -117,8 +116,8 @@ void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const De
     std::vector<size_t> owners;
     for (size_t i = 0; i < hypotheses.size(); ++i) {
       if (hypotheses[i].settled && !descent.contact) continue;  // a bone may yet be pushed
-      probes.push_back(
-          {hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood, false, descent.dry});
+      probes.push_back({hypotheses[i], scene.Level(hypotheses[i].bone, descent.stage), descent.by_likelihood,
+                        false, descent.dry});
       owners.push_back(i);
     }
     std::vector<Match> matches = MatchGradients(scene, frame, probes, neighbours, true);
@@ -132,10 +131,6 @@ void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const De
       Pose& pose = hypothesis.lab_from_bone;
       pose = MotionAbout(pose * scene.Shape(hypothesis.bone).centroid, step.tail<3>(), step.head<3>()) * pose;
       hypothesis.settled = pixels < descent.tolerance;
-      static const bool kTrace = Tune("TRACE", 0);
-      if (kTrace && hypotheses.size() < 5)
-        fprintf(stderr, "f%d b%d L%d r%d rank %.4f step %.3f\n", frame, hypothesis.bone, probes[i].level,
-                round, hypothesis.match.rank, pixels);
     }
     if (std::ranges::all_of(hypotheses, &Hypothesis::settled)) return;
   }

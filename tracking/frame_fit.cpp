@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/random.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -76,12 +75,12 @@ bool LookDry(Scene& scene, int frame, std::span<const Hypothesis> bones) {
   std::vector<Probe> probes;
   for (const Hypothesis& bone : bones) {
     if (scene.trial().bones[bone.bone].implant) continue;
-    for (const bool dry : {false, true}) probes.push_back({bone, scene.Level(bone.bone, Stage::kMiddle), false, true, dry});
+    for (const bool dry : {false, true})
+      probes.push_back({bone, scene.Level(bone.bone, Stage::kMiddle), false, true, dry});
   }
   const std::vector<Match> matches = MatchGradients(scene, frame, probes, {}, false);
   std::array<double, 2> ranks = {};
   for (size_t i = 0; i < matches.size(); ++i) ranks[i % 2] += matches[i].rank;
-  if (Tune("JUDGE", 0)) fprintf(stderr, "D %.3f %.3f\n", ranks[0], ranks[1]);
   return ranks[1] < 0.85 * ranks[0];
 }
 
@@ -97,7 +96,7 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
   for (const Lead& lead : leads) {
     for (const Pose& start : lead.starts) found.push_back({{lead.bone, start}});
   }
-  Descend(scene, frame, found, {.most_steps = 15, .tolerance = Tune("TOLC", 0.15)}, stop);
+  Descend(scene, frame, found, {.most_steps = 15, .tolerance = 0.15}, stop);
   std::vector<Pose> first_ends;
   for (const Lead& lead : leads)
     first_ends.push_back(std::ranges::find(found, lead.bone, &Hypothesis::bone)->lab_from_bone);
@@ -147,15 +146,16 @@ std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> lea
     evidence.push_back({.fitted = own[0]});
     if (rival != own.end()) evidence.back().rival_lead = rival->match.rank - own[0].match.rank;
     evidence.back().outshone = Outshone(own);
- if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
+    if (plausible[evidence.size() - 1]) fine.push_back(own[0]);
   }
   Descend(scene, frame, fine,
           {.stage = Stage::kFine,
            .most_steps = 30,
-           .tolerance = Tune("TOLF", 0.02),
-           .by_likelihood = Tune("LIK", 1) > 0,
-           .together = Tune("TOG", 1) > 0,
-           .dry = LookDry(scene, frame, fine), .contact = settings.contact,
+           .tolerance = 0.02,
+           .by_likelihood = true,
+           .together = true,
+           .dry = LookDry(scene, frame, fine),
+           .contact = settings.contact,
            .neighbours = settings.neighbours,
            .obstacles = settings.obstacles},
           stop);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "tracking/tune.h"
-
 namespace bonetrack {
 namespace {
 
@@ -26,7 +24,6 @@ bool Meet(const Window& a, const Window& b) {
 // The bone goes on past a cut end, so the DRR has an edge there that the radiograph lacks.
 void AddCutEndMasks(const BoneShape& shape, const Pose& lab_from_bone, const Camera& camera,
                     std::vector<Ellipse>& masks) {
-  static const double kA = Tune("CUTA", 4), kB = Tune("CUTB", 9);
   const Pose camera_from_bone = camera.camera_from_lab * lab_from_bone;
   for (const CutEnd& end : shape.cut_ends) {
     const Vec3 centre = camera.intrinsics * (camera_from_bone * end.centre);
@@ -35,9 +32,9 @@ void AddCutEndMasks(const BoneShape& shape, const Pose& lab_from_bone, const Cam
         (camera.intrinsics.topRows<2>() - pixel * camera.intrinsics.row(2)) * camera_from_bone.linear() /
         centre.z();
     // A disc's radius is twice its points' deviation. Its shadow is blurred by a voxel and a few pixels.
-    const Mat3 extent = kA * end.spread + shape.voxel * shape.voxel * Mat3::Identity();
+    const Mat3 extent = 4 * end.spread + shape.voxel * shape.voxel * Mat3::Identity();
     const Eigen::Matrix2f form =
-        (project * extent * project.transpose() + kB * Eigen::Matrix2d::Identity()).inverse().cast<float>();
+        (project * extent * project.transpose() + 9 * Eigen::Matrix2d::Identity()).inverse().cast<float>();
     masks.push_back(
         {static_cast<float>(pixel.x()), static_cast<float>(pixel.y()), form(0, 0), form(0, 1), form(1, 1)});
   }
@@ -58,8 +55,8 @@ class Matcher {
       const Camera& grid = scene_.layout().images[camera][probe.level].camera;
       const Eigen::AlignedBox2d shadow = model.volume.Shadow(grid, probe.lab_from_bone);
       // A view is composed in place, so a probe that is alone cannot share one.
-      const int view = probe.alone ? Render(probe, probe, camera, shadow)
-                                   : ViewOf(probe, probe, camera, shadow);
+      const int view =
+          probe.alone ? Render(probe, probe, camera, shadow) : ViewOf(probe, probe, camera, shadow);
       if (view < 0) continue;
       // Derivatives come about the volume's centre, where its depth moment is taken.
       const Vec3 centre = probe.lab_from_bone * model.volume.centre();
@@ -111,7 +108,7 @@ class Matcher {
   }
 
   // At the level of `like`.
- int Render(const Placed& placed, const Probe& like, int camera, const Eigen::AlignedBox2d& shadow) {
+  int Render(const Placed& placed, const Probe& like, int camera, const Eigen::AlignedBox2d& shadow) {
     const LevelVolume& model = scene_.AtLevel(placed.bone, like.level, like.dry);
     return scene_.batch().AddView(model.volume, model.rays, scene_.layout().images[camera][like.level],
                                   placed.lab_from_bone, shadow);

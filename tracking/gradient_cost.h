@@ -22,7 +22,7 @@ struct Probe : Placed {
   // fit.
   bool by_likelihood = false;
   bool alone = false;  // leaves the neighbours out
-  bool dry = false; // see Scene::AtLevel. Probes that are not alone must all agree on it
+  bool dry = false;    // see Scene::AtLevel. Probes that are not alone must all agree on it
 };
 
 struct CameraMatch {

@@ -5,13 +5,12 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
-#include "tracking/tune.h"
-
 namespace bonetrack {
 namespace {
 
 constexpr double kLeastSeen = 0.15;
 constexpr double kLostCost = 0.62;
+constexpr double kClearCost = 0.4;
 constexpr double kRightDegrees = 2;
 
 // 1 mm for a wrist in a clinical CT.
@@ -120,20 +119,6 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   Fit& fit = outcome.fit;
   for (const CameraMatch& camera : evidence.alone.cameras)
     fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
-  if (Tune("JUDGE", 0)) {
-    Fit u;
-    AddUncertainty(fitted.match, u);
-    std::string s;
-    for (size_t c = 0; c < evidence.among.cameras.size(); ++c) {
-      auto& m = evidence.among.cameras[c];
-      s += fmt::format(" | c {:.2f} f {:.2f} ev {:.2f} {:.2f} st {:.2f} {:.2f}", m.cost,
-                       fitted.match.cameras[c].cost, m.evenness, fitted.match.cameras[c].evenness, m.strain,
-                       fitted.match.cameras[c].strain);
-    }
-    fmt::print(stderr, "J f{} b{}{} | u {:.3f} {:.2f} set {} riv {:.2f}\n", frame, fitted.bone, s,
-               u.uncertainty_length.value_or(9), u.uncertainty_degrees.value_or(9), fitted.settled,
-               evidence.rival_lead.value_or(9));
-  }
   const std::optional<double> cost = SeenCost(evidence.among);
   if (!cost || !Plausible(evidence.among)) {
     fit.status = cost ? FitStatus::kLost : FitStatus::kOutOfView;
@@ -146,8 +131,8 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
   JudgeLikeness(evidence, scene.trial().bones[fit.bone].implant, outcome);
   // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same
   // bone. What remains in view must then fix it well.
-  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, Tune("SIG", 5)) &&
-      std::min(BestCost(evidence.among), BestCost(fitted.match)) < Tune("BC", 0.4)) {
+  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, 5) &&
+      std::min(BestCost(evidence.among), BestCost(fitted.match)) < kClearCost) {
     fit.status = FitStatus::kOk;
     fit.note.clear();
   }

@@ -36,8 +36,8 @@ Outcome Judge(Scene& scene, int frame, const Evidence& evidence);
 // Whether a match at the middle stage is good enough to be this bone at all.
 bool Plausible(const Match& match);
 
-// Whether some camera matches a later minimum far better than the first. The other side's bone gives itself away
-// so: one pose suits each camera, and none suits both.
+// Whether some camera matches a later minimum far better than the first. The other side's bone gives itself
+// away so: one pose suits each camera, and none suits both.
 bool Outshone(std::span<const Hypothesis> minima);
 
 // Whether two poses are too far apart for both to be right.

@@ -1,14 +1,11 @@
 #include "tracking/locate.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/stopwatch.h"
+
 #include "tracking/frame_fit.h"
 #include "tracking/survey.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -52,10 +49,11 @@ class Locator {
   }
 
   std::vector<Hypothesis> Search() {
-    const Stopwatch w;
+    constexpr size_t kShortlist = 1000;
+
     const std::vector<Pose> rough =
-        Survey(scene_, request_.frame, request_.bone, request_.clicks, Tune("LCOUNT", 1000), stop_);
-    const double t0 = w.Seconds();
+        Survey(scene_, request_.frame, request_.bone, request_.clicks, kShortlist, stop_);
+
     std::vector<Hypothesis> found = Narrow(rough, {{4, 400}, {5, 120}, {12, 40}});
     const std::vector<Pose> hints = Hints(scene_.trial(), request_);
     std::vector<Pose> more = hints;
@@ -73,21 +71,6 @@ class Locator {
     Descend(scene_, request_.frame, found, {.stage = Stage::kFine, .most_steps = 10, .neighbours = placed_},
             stop_);
     Keep(found, 8, Stage::kMiddle);
-    if (Tune("JUDGE", 0) && !found.empty()) {
-      std::string s;
-      for (auto& h : found)
-        s += fmt::format(" {:.3f}({} {:.2f} {:.2f})", h.match.rank, h.votes, h.match.cameras[0].evenness,
-                         h.match.cameras.back().evenness);
-      size_t near = 0;
-      for (size_t i = 0; i < rough.size(); ++i)
-        if (scene_.Shape(request_.bone).Distance(rough[i], found[0].lab_from_bone) <
-            scene_.Shape(request_.bone).size / 5) {
-          near = i + 1;
-          break;
-        }
-      fmt::print(stderr, "L f{} b{} survey {:.2f}s all {:.2f}s listed {} |{}\n", request_.frame,
-                 request_.bone, t0, w.Seconds(), near, s);
-    }
     return found;
   }
 
@@ -167,12 +150,18 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   const Lead lead = {request.bone, {found.front().lab_from_bone}};
   const Outcome best = FitFrame(engine.scene(), request.frame, {&lead, 1}, settings, stop).front();
   // A bone that is absent gives a crowd of equally mediocre fits.
-  const bool stands_out = found[0].match.rank < 0.75 * found[std::min<size_t>(7, found.size() - 1)].match.rank * Tune("SO", 1);
+  const bool stands_out =
+      found[0].match.rank < 0.75 * found[std::min<size_t>(7, found.size() - 1)].match.rank;
   if (!best.fit.lab_from_bone || (!best.recognised && !stands_out)) return located;
   located.candidates.front().lab_from_bone = best.pose;
-  const bool rivalled = Outshone(found) || (found.size() > 1 && found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank));
+  const bool rivalled =
+      Outshone(found) ||
+      (found.size() > 1 &&
+       found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank));
   located.status = rivalled || !best.recognised ? FitStatus::kDoubtful : FitStatus::kOk;
-  located.note = rivalled ? "found without a start, but another pose fits about as well" : !best.recognised ? "found without a start, but the match is poor" : "";
+  located.note = rivalled           ? "found without a start, but another pose fits about as well"
+                 : !best.recognised ? "found without a start, but the match is poor"
+                                    : "";
   return located;
 }
 

@@ -23,8 +23,7 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
       for (int i = 0; i < bin * bin; ++i)
         mean += static_cast<float>(radiograph(x * bin + i % bin, y * bin + i / bin)) /
                 static_cast<float>(bin * bin);
-      picture(x, y).fill(
-          static_cast<uint8_t>(255 * tone.Grey(mean)));
+      picture(x, y).fill(static_cast<uint8_t>(255 * tone.Grey(mean)));
     }
   }
   for (const auto& [bone, pose] : bone_poses) {

@@ -7,7 +7,6 @@
 
 namespace bonetrack {
 
-
 // A radiograph, at most `max_side` pixels wide and high, with the outlines of these bones.
 RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses,
                      int max_side);

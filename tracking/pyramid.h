@@ -24,7 +24,7 @@ struct PyramidLayout {
 };
 
 // One camera's levels: attenuation (minus the log of brightness), lightly blurred, from 1 to 65535. It is 0
-// where there is no data: outside the X-ray field, near its rim, and where the detector is saturated.
+// where there is no data: outside the X-ray field, and near its rim.
 struct Pyramid {
   std::vector<uint16_t> words;  // from the offset of the camera's level 0
   bool blank = false;           // it shows nothing but noise

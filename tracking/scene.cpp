@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/parallel.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 
@@ -21,15 +20,12 @@ void Scene::Prepare(std::span<const int> bones) {
   ParallelFor(static_cast<int>(bones.size()), [&](int i) {
     for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine})
       AtLevel(bones[i], Level(bones[i], stage));
- AtLevel(bones[i], Level(bones[i], Stage::kMiddle), true);
+    AtLevel(bones[i], Level(bones[i], Stage::kMiddle), true);
   });
 }
 
 const BoneShape& Scene::Shape(int bone) {
   std::optional<BoneShape>& shape = bones_.at(bone).shape;
-  if (!shape && Tune("JUDGE", 0))
-    fprintf(stderr, "S b%d cuts %zu size %g\n", bone, BoneShape(trial_->bones[bone]).cut_ends.size(),
-            BoneShape(trial_->bones[bone]).size);
   return shape ? *shape : shape.emplace(trial_->bones[bone]);
 }
 
@@ -73,11 +69,10 @@ const LevelVolume& Scene::AtLevel(int bone, int level, bool dry) {
       trial_->bones, [&](const Bone& other) { return AddUp(other, trial_->bones[bone]); });
   const double typical =
       like == trial_->bones.end() ? 1 : Shape(static_cast<int>(like - trial_->bones.begin())).typical;
-  RaySettings rays = {.step = Tune("STEP", 1) * on_device.voxel(),
-                      .gain = volume.full_scale / typical / layout_.finest_pixel};
+  RaySettings rays = {.step = on_device.voxel(), .gain = volume.full_scale / typical / layout_.finest_pixel};
   if (trial_->bones[bone].implant) {
     rays.gain = 1;
- rays.cutoff = 0.35;  // or rays that graze the interpolated fringe would saturate, and widen the outline
+    rays.cutoff = 0.35;  // or rays that graze the interpolated fringe would saturate, and widen the outline
     rays.saturation = 1 / (0.025 * shape.box.sizes().maxCoeff());
   }
   return levels.emplace(key, LevelVolume{std::move(on_device), rays}).first->second;

@@ -47,7 +47,8 @@ class Scene {
   Pose InFrontOfCamera(int bone);
 
   int Level(int bone, Stage stage);
-  // A bone in a limb casts only what it has over the tissue that it displaces. A `dry` one, in air, casts all.
+  // A bone in a limb casts only what it has over the tissue that it displaces. A `dry` one, in air, casts
+  // all.
   const LevelVolume& AtLevel(int bone, int level, bool dry = false);
   const DeviceVolume& ClassicVolume(int bone);
 

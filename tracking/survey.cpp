@@ -5,7 +5,6 @@
 
 #include "core/parallel.h"
 #include "tracking/correlator.h"
-#include "tracking/tune.h"
 
 namespace bonetrack {
 namespace {
@@ -83,7 +82,7 @@ void KeepUnderClick(const FloatImage& drr, const Eigen::Vector2i& anchor, const 
 // Follows each peak's ray to the depth at which the other views agree most.
 std::vector<Sighting> Pair(std::span<const Viewpoint> views, std::span<const FloatImage> scores,
                            const Vec3& centre, double pixel) {
-  const size_t kPeaks = Tune("LPEAKS", 4);
+  constexpr size_t kPeaks = 4;
   std::vector<Sighting> sightings;
   for (size_t own = 0; own < views.size(); ++own) {
     const Camera& grid = views[own].grid;
@@ -124,7 +123,7 @@ std::vector<Pose> Shortlist(std::vector<Sighting> sightings, std::span<const Mat
     const Eigen::Array3i cell = (sighting.place.array() / (0.6 * shape.size)).floor().cast<int>();
     const Eigen::Array3i aim = (1.5 * (turn * shape.axes.col(2)).array()).round().cast<int>();
     size_t& share = taken[{cell.x(), cell.y(), cell.z(), aim.x(), aim.y(), aim.z()}];
-    if (share >= count / Tune("LSHARE", 40)) continue;
+    if (share >= count / 40) continue;
     Pose pose(turn);
     pose.translation() = sighting.place - turn * shape.centroid;
     if (std::ranges::any_of(poses,
@@ -141,10 +140,12 @@ std::vector<Pose> Shortlist(std::vector<Sighting> sightings, std::span<const Mat
 
 std::vector<Pose> Survey(Scene& scene, int frame, int bone, std::span<const std::optional<Vec2>> clicks,
                          size_t count, const std::stop_token& stop) {
+  constexpr int kOrientations = 8000;
+  constexpr int kPixelsAcross = 13;  // a cube of the bone's volume
   const BoneShape& shape = scene.Shape(bone);
   const PyramidLayout& layout = scene.layout();
   // The pixel size need not be a level's: a finer level is binned by a whole number.
-  const double wanted = shape.size / Tune("LPIX", 13);
+  const double wanted = shape.size / kPixelsAcross;
   const int level = std::max(0, layout.NearestLevel(wanted) - 2);
   const int shrink = std::max(1, static_cast<int>(std::lround(wanted / layout.Pixel(level))));
   const double pixel = shrink * layout.Pixel(level);
@@ -164,7 +165,7 @@ std::vector<Pose> Survey(Scene& scene, int frame, int bone, std::span<const std:
       views, [&](const Viewpoint& view) { return view.grid.Depth(centre) < shape.box.diagonal().norm(); });
   if (views.empty() || too_large) return {};
 
-  const std::vector<Mat3> orientations = Orientations(shape, Tune("LORI", 8000));
+  const std::vector<Mat3> orientations = Orientations(shape, kOrientations);
   const LevelVolume& model = scene.AtLevel(bone, layout.NearestLevel(0.8 * pixel));
   std::vector<std::vector<Sighting>> sightings(orientations.size());
   DrrBatch& drrs = scene.batch().drrs();

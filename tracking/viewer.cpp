@@ -44,7 +44,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   problem = loaded.problem;
   style.radiograph = style.radiograph && problem.empty();
   style.tone = loaded.tone;
-std::vector<PictureLayer> layers;
+  std::vector<PictureLayer> layers;
   for (const ShownBone& shown : bones) {
     const Bone& bone = scene.trial().bones[shown.bone];
     RaySettings rays = ClassicRays(bone, style.outlines ? DrrSettings() : style.filters.renderer);

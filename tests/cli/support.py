@@ -36,7 +36,10 @@ def read_table(path):
 
 
 def six_numbers(pose):
-    return [*map(float, pose[:3, 3]), *map(float, Rotation.from_matrix(pose[:3, :3]).as_euler("ZYX", degrees=True))]
+    return [
+        *map(float, pose[:3, 3]),
+        *map(float, Rotation.from_matrix(pose[:3, :3]).as_euler("ZYX", degrees=True)),
+    ]
 
 
 def pose_of(numbers):
@@ -57,7 +60,11 @@ class ProgramTest(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.env = {**os.environ, "XDG_STATE_HOME": str(self.folder / "state"), "XDG_CONFIG_HOME": str(self.folder / "config")}
+        self.env = {
+            **os.environ,
+            "XDG_STATE_HOME": str(self.folder / "state"),
+            "XDG_CONFIG_HOME": str(self.folder / "config"),
+        }
         self.trial = self.copy_sample("trial")
         self.root = self.trial.parent
         self.out = self.folder / "out"
@@ -73,7 +80,14 @@ class ProgramTest(unittest.TestCase):
         return self.folder / name / f"{name}.cfg"
 
     def run_program(self, *arguments, status=0, env=None, **options):
-        done = subprocess.run([BIN / "bonetrack", *map(str, arguments)], capture_output=True, text=True, env={**self.env, **(env or {})}, timeout=600, **options)
+        done = subprocess.run(
+            [BIN / "bonetrack", *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            env={**self.env, **(env or {})},
+            timeout=600,
+            **options,
+        )
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
 
@@ -81,13 +95,24 @@ class ProgramTest(unittest.TestCase):
         return json.loads(self.run_program(*arguments, "--json", **options).stdout)
 
     def start(self, *command, **options):
-        process = self.enterContext(subprocess.Popen(list(map(str, command)), env=self.env, text=True, **options))
+        process = self.enterContext(
+            subprocess.Popen(list(map(str, command)), env=self.env, text=True, **options)
+        )
         self.addCleanup(process.kill)
         return process
 
     def serve(self, *arguments, port=0):
         """Returns the process and its port."""
-        process = self.start(BIN / "bonetrack", "serve", "--port", port, "--json", *arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        process = self.start(
+            BIN / "bonetrack",
+            "serve",
+            "--port",
+            port,
+            "--json",
+            *arguments,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
         return process, json.loads(process.stdout.readline())["port"]
 
     def connect(self, port):
@@ -100,7 +125,7 @@ class ProgramTest(unittest.TestCase):
         turns = Rotation.from_matrix(poses[:, :3, :3]) * Rotation.from_matrix(expected[:, :3, :3]).inv()
         self.assertLess(np.degrees(turns.magnitude()).max(), degrees)
 
-    def assert_tracked(self, folder, frames=slice(None)):
+    def assert_tracked(self, folder, frames=np.s_[:]):
         for bone in BONES:
             self.assert_near(read_poses(folder / f"phantom_{bone}.tra")[frames], self.truth[bone][frames])
 
@@ -116,7 +141,9 @@ class JsonClient:
         self.progress = []
 
     def send(self, name, /, **params):
-        self.connection.sendall(json.dumps({"jsonrpc": "2.0", "id": name, "method": name, "params": params}).encode() + b"\n")
+        self.connection.sendall(
+            json.dumps({"jsonrpc": "2.0", "id": name, "method": name, "params": params}).encode() + b"\n"
+        )
 
     def receive(self):
         return json.loads(self.lines.readline())

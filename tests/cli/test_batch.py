@@ -27,18 +27,24 @@ class Batch(ProgramTest):
         trials = self.three_trials()
         self.run_program("batch", *trials, "--slurm", self.out)
         for task in (1, 2):
-            subprocess.run(self.out / "task.sh", env={**self.env, "SLURM_ARRAY_TASK_ID": str(task)}, capture_output=True)
+            subprocess.run(
+                self.out / "task.sh", env={**self.env, "SLURM_ARRAY_TASK_ID": str(task)}, capture_output=True
+            )
         self.assert_tracked(trials[2].parent / "Results")
         summary = subprocess.run(self.out / "summary.sh", capture_output=True, text=True)
         self.assertEqual(summary.returncode, 1)
         self.assertRegex(summary.stdout, "(?s)never ran.*upper.tif.*done.*1 of 3 succeeded")
 
     def test_xml_with_the_default_tracker(self):
-        starts = np.hstack([read_poses(self.root / f"Tracking/phantom_{bone}.tra").reshape(-1, 16) for bone in BONES])
+        starts = np.hstack(
+            [read_poses(self.root / f"Tracking/phantom_{bone}.tra").reshape(-1, 16) for bone in BONES]
+        )
         np.savetxt(self.root / "starts.tra", starts, delimiter=",")
         batch = self.root / "batch.xml"
-        batch.write_text('<Batch><Trial>phantom.cfg</Trial><TrackingData Matrix="1" Rows="1" Commas="1">starts.tra</TrackingData>\n'
-                         '<TrackingOptions Start="0" End="3" Guess="1" Iterations="1"/></Batch>')
+        batch.write_text(
+            '<Batch><Trial>phantom.cfg</Trial><TrackingData Matrix="1" Rows="1" Commas="1">starts.tra</TrackingData>\n'
+            '<TrackingOptions Start="0" End="3" Guess="1" Iterations="1"/></Batch>'
+        )
         self.run_program("batch", batch, "--auto")
         self.assert_near(read_poses(self.root / "starts_tracked.tra")[1:8:2], self.truth["lower"][:4])
         batch.write_text(batch.read_text().replace('End="3"', 'End="300"'))

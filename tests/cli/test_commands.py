@@ -27,13 +27,21 @@ class Commands(ProgramTest):
 
     def test_score_is_lowest_at_the_truth(self):
         for cost in ("gradient", "ncc"):
-            tables = [self.run_program("score", self.trial, "--poses", self.root / name, "--cost", cost).stdout for name in ("Truth", "Tracking")]
+            tables = [
+                self.run_program("score", self.trial, "--poses", self.root / name, "--cost", cost).stdout
+                for name in ("Truth", "Tracking")
+            ]
             truth, start = (next(csv.DictReader(io.StringIO(table))) for table in tables)
             self.assertEqual(list(truth), ["frame", "bone", "camera1", "camera2"])
-            self.assertLess(float(truth["camera1"]) + float(truth["camera2"]), float(start["camera1"]) + float(start["camera2"]))
+            self.assertLess(
+                float(truth["camera1"]) + float(truth["camera2"]),
+                float(start["camera1"]) + float(start["camera2"]),
+            )
 
     def test_render_puts_the_drr_on_the_shadow(self):
-        self.run_program("render", self.trial, "--poses", self.root / "Truth", "--frame", 3, "--out", self.out)
+        self.run_program(
+            "render", self.trial, "--poses", self.root / "Truth", "--frame", 3, "--out", self.out
+        )
         self.assertEqual(len(list(self.out.glob("*.png"))), 2)
         drr = np.array(Image.open(sorted(self.out.glob("*.tif"))[0]))
         radiograph = np.array(Image.open(self.root / "Radiographs/camera1/0003.tif"))
@@ -42,7 +50,9 @@ class Commands(ProgramTest):
     def test_bad_usage_and_bad_input_have_their_statuses(self):
         self.run_program("track", self.trial, status=2)
         self.run_program("track", self.trial, "--out", self.out, "--frames", "a", status=2)
-        self.assertIn("upper", self.run_program("track", self.trial, "--out", self.out, "--bones", "x", status=1).stderr)
+        self.assertIn(
+            "upper", self.run_program("track", self.trial, "--out", self.out, "--bones", "x", status=1).stderr
+        )
         replace_text(self.trial, "VoxelSize 0.5 0.5 0.5", "VoxelSize 0.5 0.5")
         self.assertIn("phantom.cfg:8", self.run_program("info", self.trial, status=1).stderr)
 
@@ -60,7 +70,9 @@ class Commands(ProgramTest):
     def test_convert_goes_there_and_back(self):
         for layout in ("matrix-columns", "xyzypr", "xmalab"):
             middle = self.folder / f"{layout}.csv"
-            self.run_program("convert", self.root / "Truth/phantom_upper.tra", middle, "--to", layout, "--to-cm")
+            self.run_program(
+                "convert", self.root / "Truth/phantom_upper.tra", middle, "--to", layout, "--to-cm"
+            )
             self.run_program("convert", middle, self.folder / "back.tra", "--from-cm")
             self.assert_near(read_poses(self.folder / "back.tra"), self.truth["upper"], 1e-4, 1e-4)
 
@@ -70,7 +82,9 @@ class Commands(ProgramTest):
             (self.root / f"Tracking/phantom_{old}.tra").rename(self.root / f"Tracking/phantom_{new}.tra")
             replace_text(self.trial, old, new)
         self.run_program("track", self.trial, "--out", self.out, "--frames", "0:3")
-        self.assertEqual({row["bone"] for row in read_table(self.out / "phantom_report.csv")}, {"<b>=1+1", "'=2+2"})
+        self.assertEqual(
+            {row["bone"] for row in read_table(self.out / "phantom_report.csv")}, {"<b>=1+1", "'=2+2"}
+        )
         self.run_program("report", self.trial, "--poses", self.out, "--out", self.folder / "page.html")
         page = (self.folder / "page.html").read_text()
         self.assertIn("&lt;b&gt;=1+1", page)

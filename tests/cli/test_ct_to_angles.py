@@ -17,8 +17,18 @@ JOINT = np.array([20.0, -30.0, 100.0])
 ORIGIN = JOINT - DIRECTIONS @ (SPACING * (SHAPE - 1) / 2)
 # Lumps (centre from the joint, radii), with no mirror symmetry.
 LUMPS = {
-    "thigh": [((0, 0, 18), (6, 5, 13)), ((6, 2, 10), (6, 5, 5)), ((-4, -6, 12), (4, 6, 4)), ((-4, 5, 25), (4, 4, 3))],
-    "shin": [((0, 0, -18), (5, 6, 13)), ((-6, 3, -10), (6, 4, 5)), ((3, -7, -14), (3, 5, 4)), ((5, 4, -25), (4, 3, 4))],
+    "thigh": [
+        ((0, 0, 18), (6, 5, 13)),
+        ((6, 2, 10), (6, 5, 5)),
+        ((-4, -6, 12), (4, 6, 4)),
+        ((-4, 5, 25), (4, 4, 3)),
+    ],
+    "shin": [
+        ((0, 0, -18), (5, 6, 13)),
+        ((-6, 3, -10), (6, 4, 5)),
+        ((3, -7, -14), (3, 5, 4)),
+        ((5, 4, -25), (4, 3, 4)),
+    ],
 }
 ANGLES = [0, 4, 8, 12]
 SIDE, FOCAL, DISTANCE = 256, 2000, 800
@@ -27,7 +37,13 @@ SIDE, FOCAL, DISTANCE = 256, 2000, 800
 def scan_bone(name):
     """Density by column, row and slice: a dense shell round a lighter core."""
     points = ORIGIN - JOINT + (np.stack(np.indices(SHAPE), -1) * SPACING) @ DIRECTIONS.T
-    depth = np.max([(1 - np.linalg.norm((points - centre) / radii, axis=-1)) * min(radii) for centre, radii in LUMPS[name]], 0)
+    depth = np.max(
+        [
+            (1 - np.linalg.norm((points - centre) / radii, axis=-1)) * min(radii)
+            for centre, radii in LUMPS[name]
+        ],
+        0,
+    )
     return np.interp(depth, [-0.4, 0.4, 1.2, 2], [0, 1500, 1500, 600])
 
 
@@ -52,8 +68,10 @@ def radiograph(densities, rotation, frame):
 
 def write_nrrd(path, values):
     axes = " ".join(f"({x:.12g},{y:.12g},{z:.12g})" for x, y, z in (DIRECTIONS * SPACING).T)
-    header = (f"NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nsizes: {' '.join(map(str, SHAPE))}\n"
-              f"space directions: {axes}\nendian: little\nencoding: raw\nspace origin: ({','.join(map(str, ORIGIN))})\n\n")
+    header = (
+        f"NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nsizes: {' '.join(map(str, SHAPE))}\n"
+        f"space directions: {axes}\nendian: little\nencoding: raw\nspace origin: ({','.join(map(str, ORIGIN))})\n\n"
+    )
     path.write_bytes(header.encode() + values.astype("<i2").T.tobytes())
 
 
@@ -71,7 +89,11 @@ def write_dicom(folder, values, series=1):
         image.ImageOrientationPatient = [f"{x:.9f}" for x in DIRECTIONS[:, :2].T.ravel()]
         image.PixelSpacing = [SPACING[1], SPACING[0]]
         image.Columns, image.Rows = map(int, SHAPE[:2])
-        image.SamplesPerPixel, image.PhotometricInterpretation, image.PixelRepresentation = 1, "MONOCHROME2", 0
+        image.SamplesPerPixel, image.PhotometricInterpretation, image.PixelRepresentation = (
+            1,
+            "MONOCHROME2",
+            0,
+        )
         image.BitsAllocated, image.BitsStored, image.HighBit = 16, 16, 15
         image.RescaleIntercept, image.RescaleSlope = -1024, 1
         image.PixelData = (values[:, :, index] + 1024).astype("<u2").T.tobytes()
@@ -84,7 +106,9 @@ def read_transform(path):
 
 
 def solid_centre(stl):
-    corners = np.frombuffer(stl.read_bytes()[84:], np.dtype([("values", "<f4", (4, 3)), ("", "<u2")]))["values"][:, 1:]
+    corners = np.frombuffer(stl.read_bytes()[84:], np.dtype([("values", "<f4", (4, 3)), ("", "<u2")]))[
+        "values"
+    ][:, 1:]
     volumes = np.linalg.det(corners.astype(float))
     assert volumes.sum() > 0
     return np.average(corners.sum(1) / 4, 0, volumes)
@@ -96,7 +120,9 @@ class CtToAngles(ProgramTest):
         self.densities = {name: scan_bone(name) for name in LUMPS}
         self.scan = sum(self.densities.values())
         write_nrrd(self.folder / "ct.nrrd", self.scan)
-        write_nrrd(self.folder / "labels.nrrd", (self.densities["thigh"] > 0) + 2 * (self.densities["shin"] > 0))
+        write_nrrd(
+            self.folder / "labels.nrrd", (self.densities["thigh"] > 0) + 2 * (self.densities["shin"] > 0)
+        )
         write_dicom(self.folder / "dicom", self.scan)
 
     def film(self):
@@ -107,11 +133,17 @@ class CtToAngles(ProgramTest):
             middle = (SIDE - 1) / 2
             (self.folder / f"cam{number}.txt").write_text(
                 f"image size\n{SIDE},{SIDE}\n\ncamera matrix\n{FOCAL},0,{middle}\n0,{FOCAL},{middle}\n0,0,1\n\n"
-                f"rotation\n{rows}\n\ntranslation\n0\n0\n{DISTANCE}\n")
+                f"rotation\n{rows}\n\ntranslation\n0\n0\n{DISTANCE}\n"
+            )
             (self.folder / f"cam{number}").mkdir()
             for frame in range(len(ANGLES)):
                 radiograph(self.densities, rotation, frame).save(self.folder / f"cam{number}/{frame}.tif")
-            options += ["--calibration", self.folder / f"cam{number}.txt", "--images", self.folder / f"cam{number}"]
+            options += [
+                "--calibration",
+                self.folder / f"cam{number}.txt",
+                "--images",
+                self.folder / f"cam{number}",
+            ]
         return options
 
     def check_frames_agree(self, out, name):
@@ -132,7 +164,17 @@ class CtToAngles(ProgramTest):
         landmarks = ",".join(map(str, (JOINT + [[0, 0, 0], [1, 0, 0], [0, 1, 0]]).ravel()))
         for ct in ("ct.nrrd", "dicom"):
             out = self.folder / f"from {ct}"
-            self.run_program("prepare", self.folder / ct, "--labels", self.folder / "labels.nrrd", "--names", "thigh,shin", "--out", out, *cameras)
+            self.run_program(
+                "prepare",
+                self.folder / ct,
+                "--labels",
+                self.folder / "labels.nrrd",
+                "--names",
+                "thigh,shin",
+                "--out",
+                out,
+                *cameras,
+            )
             for name in LUMPS:
                 ct_from_bone = self.check_frames_agree(out, name)
                 starts = np.full((len(ANGLES), 4, 4), np.nan)
@@ -140,18 +182,56 @@ class CtToAngles(ProgramTest):
                 write_poses(out / f"Tracking/trial_{name}.tra", starts)
             trial = out / "trial.cfg"
             self.run_program("track", trial, "--out", out / "results")
-            self.run_program("kinematics", trial, "--poses", out / "results", "--reference", "thigh", "--moving", "shin", "--axes-space", "lps",
-                             "--reference-landmarks", landmarks, "--moving-landmarks", landmarks, "--out", out / "angles.csv")
-            angles = [[float(row[f"r{axis}_deg"]) for axis in "xyz"] for row in read_table(out / "angles.csv")]
+            self.run_program(
+                "kinematics",
+                trial,
+                "--poses",
+                out / "results",
+                "--reference",
+                "thigh",
+                "--moving",
+                "shin",
+                "--axes-space",
+                "lps",
+                "--reference-landmarks",
+                landmarks,
+                "--moving-landmarks",
+                landmarks,
+                "--out",
+                out / "angles.csv",
+            )
+            angles = [
+                [float(row[f"r{axis}_deg"]) for axis in "xyz"] for row in read_table(out / "angles.csv")
+            ]
             np.testing.assert_allclose(angles, [[angle, 0, 0] for angle in ANGLES], atol=0.3)
-            self.run_program("convert", out / "results/trial_shin.tra", out / "lps.tra", "--trial", trial, "--to-space", "lps")
-            self.assert_near(read_poses(out / "lps.tra"), [lab_from_ct("shin", frame) for frame in range(len(ANGLES))], 0.2, 0.3, JOINT)
+            self.run_program(
+                "convert",
+                out / "results/trial_shin.tra",
+                out / "lps.tra",
+                "--trial",
+                trial,
+                "--to-space",
+                "lps",
+            )
+            self.assert_near(
+                read_poses(out / "lps.tra"),
+                [lab_from_ct("shin", frame) for frame in range(len(ANGLES))],
+                0.2,
+                0.3,
+                JOINT,
+            )
 
     def test_threshold_splits_the_bones(self):
-        bones = self.run_json("prepare", self.folder / "ct.nrrd", "--threshold", 300, "--out", self.out)["bones"]
+        bones = self.run_json("prepare", self.folder / "ct.nrrd", "--threshold", 300, "--out", self.out)[
+            "bones"
+        ]
         self.assertEqual(len(bones), 2)
-        for bone, density in zip(bones, sorted(self.densities.values(), key=np.sum, reverse=True), strict=True):
-            self.assertIn(bone["voxels"], range((density >= 300).sum(), (density > 0).sum()))  # creases are filled
+        for bone, density in zip(
+            bones, sorted(self.densities.values(), key=np.sum, reverse=True), strict=True
+        ):
+            self.assertIn(
+                bone["voxels"], range((density >= 300).sum(), (density > 0).sum())
+            )  # creases are filled
 
     def test_bad_dicom_folders_are_explained(self):
         prepare = ("prepare", self.folder / "dicom", "--threshold", 300, "--out", self.out)

@@ -24,7 +24,15 @@ class Faults(ProgramTest):
         self.truth = {bone: poses[order] for bone, poses in self.truth.items()}
 
     def start_tracking(self):
-        process = self.start(BIN / "bonetrack", "track", self.trial, "--out", self.out, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        process = self.start(
+            BIN / "bonetrack",
+            "track",
+            self.trial,
+            "--out",
+            self.out,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
         while not (self.out / "phantom_run.json").exists():
             self.assertIsNone(process.poll())
             time.sleep(0.02)
@@ -33,8 +41,12 @@ class Faults(ProgramTest):
     def test_corrupt_frame(self):
         path = self.root / "Radiographs/camera2/0004.tif"
         path.write_bytes(path.read_bytes()[:5000])
-        self.assertIn("camera2/0004.tif", self.run_program("track", self.trial, "--out", self.out, status=1).stderr)
-        lost = {row["frame"] for row in read_table(self.out / "phantom_report.csv") if row["status"] == "lost"}
+        self.assertIn(
+            "camera2/0004.tif", self.run_program("track", self.trial, "--out", self.out, status=1).stderr
+        )
+        lost = {
+            row["frame"] for row in read_table(self.out / "phantom_report.csv") if row["status"] == "lost"
+        }
         self.assertEqual(lost, {"4"})
         self.assert_tracked(self.out, np.arange(len(self.truth["upper"])) != 4)
 
@@ -43,15 +55,21 @@ class Faults(ProgramTest):
         for stop in (signal.SIGINT, signal.SIGKILL):
             shutil.rmtree(self.out, ignore_errors=True)
             process = self.start_tracking()
-            self.assertIn("another process", self.run_program("track", self.trial, "--out", self.out, status=1).stderr)
+            self.assertIn(
+                "another process", self.run_program("track", self.trial, "--out", self.out, status=1).stderr
+            )
             process.send_signal(stop)
             self.assertEqual("--resume" in process.communicate()[1], stop == signal.SIGINT)
             before = read_poses(self.out / "phantom_lower.tra")
             done = int(np.isfinite(before[:, 0, 0]).sum())
-            summary = self.run_json("track", self.trial, "--out", self.out, "--resume", "--frames", f"0:{done + 5}")
+            summary = self.run_json(
+                "track", self.trial, "--out", self.out, "--resume", "--frames", f"0:{done + 5}"
+            )
             self.assertGreater(summary["resumed"], 0)
             self.assertLess(summary["bone_frames"], 20)
-            np.testing.assert_allclose(read_poses(self.out / "phantom_lower.tra")[:done], before[:done], atol=1e-6)
+            np.testing.assert_allclose(
+                read_poses(self.out / "phantom_lower.tra")[:done], before[:done], atol=1e-6
+            )
             self.assert_tracked(self.out, slice(0, done + 6))
 
     def test_full_disk_keeps_the_earlier_results(self):
@@ -61,7 +79,13 @@ class Faults(ProgramTest):
 
         self.run_program("track", self.trial, "--out", self.out)
         before = {path.name: path.read_bytes() for path in self.out.iterdir()}
-        message = self.run_program("convert", self.root / "Truth/phantom_upper.tra", self.out / "phantom_upper.tra", status=1, preexec_fn=limit_file_size).stderr
+        message = self.run_program(
+            "convert",
+            self.root / "Truth/phantom_upper.tra",
+            self.out / "phantom_upper.tra",
+            status=1,
+            preexec_fn=limit_file_size,
+        ).stderr
         self.assertIn("free some space", message)
         self.assertEqual({path.name: path.read_bytes() for path in self.out.iterdir()}, before)
 
@@ -70,7 +94,9 @@ class Faults(ProgramTest):
         self.out.mkdir(0o555)
         self.enterContext(unittest.mock.patch.object(support, "BIN", self.folder))
         shutil.copy(BIN / "bonetrack", self.folder)
-        message = self.run_program("track", self.trial, "--out", self.out, status=1, user=65534 if os.geteuid() == 0 else None).stderr
+        message = self.run_program(
+            "track", self.trial, "--out", self.out, status=1, user=65534 if os.geteuid() == 0 else None
+        ).stderr
         self.assertIn("Permission denied", message)
         self.assertNotIn("Device:", message)
 
@@ -78,4 +104,7 @@ class Faults(ProgramTest):
         (self.folder / "none").mkdir()
         env = {"OCL_ICD_VENDORS": str(self.folder / "none")}
         self.assertEqual(self.run_json("info", self.trial, env=env)["frames"], len(self.truth["upper"]))
-        self.assertIn("pocl-opencl-icd", self.run_program("track", self.trial, "--out", self.out, status=1, env=env).stderr)
+        self.assertIn(
+            "pocl-opencl-icd",
+            self.run_program("track", self.trial, "--out", self.out, status=1, env=env).stderr,
+        )

@@ -62,7 +62,9 @@ class InputForms(ProgramTest):
     def test_centimetres(self):
         for path in self.root.glob("Calibration/*"):
             head, translation = path.read_text().split("translation\n")
-            path.write_text(head + "translation\n" + "".join(f"{float(value) / 10}\n" for value in translation.split()))
+            path.write_text(
+                head + "translation\n" + "".join(f"{float(value) / 10}\n" for value in translation.split())
+            )
         self.assertIn("same unit", self.run_program("info", self.trial).stderr)
         replace_text(self.trial, "0.5 0.5 0.5", "0.05 0.05 0.05")
         for path in self.root.glob("Tracking/*"):
@@ -79,7 +81,9 @@ class InputForms(ProgramTest):
             text = text.replace(f"{folder}/", f"D:\\My data\\Müller\\{folder.upper()}\\")
         self.trial.write_text(text, encoding="utf-16", newline="\r\n")
         for path in (*self.root.glob("Calibration/*"), *self.root.glob("Tracking/*")):
-            path.write_text(path.read_text().replace(",", ";").replace(".", ","), encoding="utf-8-sig", newline="\r\n")
+            path.write_text(
+                path.read_text().replace(",", ";").replace(".", ","), encoding="utf-8-sig", newline="\r\n"
+            )
         (self.root / "Radiographs/camera1/Thumbs.db").write_bytes(b"junk")
         (self.root / "Radiographs/camera1/._0000.tif").write_bytes(b"junk")
         self.assert_same(self.root.rename(self.folder / "Übung 1") / "phantom.cfg", 1e-6, 1e-4)

@@ -13,7 +13,9 @@ PORT = 30007
 HAVE_CLIENT = importlib.util.find_spec("PyAutoscoper") is not None
 
 
-@unittest.skipUnless(HAVE_CLIENT or os.environ.get("BONETRACK_REQUIRE_CLIENT"), "PyAutoscoper IS NOT INSTALLED")
+@unittest.skipUnless(
+    HAVE_CLIENT or os.environ.get("BONETRACK_REQUIRE_CLIENT"), "PyAutoscoper IS NOT INSTALLED"
+)
 class OldClients(ProgramTest):
     def open_client(self):
         from PyAutoscoper.connect import AutoscoperConnection
@@ -42,7 +44,10 @@ class OldClients(ProgramTest):
         client.setPose(0, 2, wrong)
         np.testing.assert_allclose(client.getPose(0, 2), wrong, atol=1e-9)
         plain = client.getNCC(0, right)
-        blocks = [f"{name}_begin\nSobelFilter_begin\nScale 0\nBlend 3\nSobelFilter_end\n{name}_end\n" for name in ("RadFilters", "DrrFilters")]
+        blocks = [
+            f"{name}_begin\nSobelFilter_begin\nScale 0\nBlend 3\nSobelFilter_end\n{name}_end\n"
+            for name in ("RadFilters", "DrrFilters")
+        ]
         (self.folder / "edges.vie").write_text("".join(blocks))
         client.loadFilters(0, str(self.folder / "edges.vie"))
         self.assertEqual([a == b for a, b in zip(client.getNCC(0, right), plain, strict=True)], [False, True])
@@ -55,7 +60,9 @@ class OldClients(ProgramTest):
         client.trackingDialog(0, 3, 5, opt_method=1)
         middle = np.array([10, 10, -15, 1])
         for frame in (2, 3, 4):
-            self.assertLess(np.linalg.norm((pose_of(client.getPose(0, frame)) - self.truth["upper"][frame]) @ middle), 1)
+            self.assertLess(
+                np.linalg.norm((pose_of(client.getPose(0, frame)) - self.truth["upper"][frame]) @ middle), 1
+            )
         client.saveFullDRR()
         self.assertEqual(len(list(self.root.glob("phantom_upper_*_drr.tif"))), 2)
         unmasked = client.getNCC(0, right)
@@ -70,9 +77,14 @@ class OldClients(ProgramTest):
 
     @unittest.skipUnless((BIN / "slicer").exists(), "the window is not built")
     def test_slicer_launches_loads_and_kills(self):
-        server = self.start("Xvfb", "-displayfd", 1, "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.start(
+            "Xvfb", "-displayfd", 1, "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.addCleanup(server.terminate)
-        self.env |= {"DISPLAY": f":{server.stdout.readline().strip()}", "XDG_CACHE_HOME": str(self.folder / "cold")}
+        self.env |= {
+            "DISPLAY": f":{server.stdout.readline().strip()}",
+            "XDG_CACHE_HOME": str(self.folder / "cold"),
+        }
         window = self.start(BIN / "slicer/autoscoper-OpenCL", cwd=BIN / "slicer", stderr=subprocess.DEVNULL)
         time.sleep(4)
         self.assertIsNone(window.poll())

@@ -7,7 +7,17 @@ import subprocess
 
 import numpy as np
 from PIL import Image
-from support import BIN, DATA, ProgramTest, needs_data, pose_of, read_poses, read_table, replace_text, write_poses
+from support import (
+    BIN,
+    DATA,
+    ProgramTest,
+    needs_data,
+    pose_of,
+    read_poses,
+    read_table,
+    replace_text,
+    write_poses,
+)
 
 IN_THE_BONE = (12, 12, -25)
 
@@ -15,7 +25,9 @@ IN_THE_BONE = (12, 12, -25)
 def pillow_grey(path):
     # Pillow misreads 16-bit planes, so it reads the same picture's 8-bit form.
     with Image.open(path.with_name(path.name.replace("planar-16", "planar-08"))) as image:
-        grey = np.array((image.convert("RGB") if image.mode in ("P", "LA", "RGBA", "1") else image).convert("F"))
+        grey = np.array(
+            (image.convert("RGB") if image.mode in ("P", "LA", "RGBA", "1") else image).convert("F")
+        )
         premultiplied = image.tag_v2.get(338) == (1,) and image.mode == "RGBA"  # which Pillow undoes
         return grey * np.array(image.getchannel("A")) if premultiplied else grey
 
@@ -23,7 +35,9 @@ def pillow_grey(path):
 @needs_data
 class RealData(ProgramTest):
     def costs(self, trial):
-        table = self.run_program("score", trial, "--poses", trial.parent / "Reference", "--cost", "ncc").stdout
+        table = self.run_program(
+            "score", trial, "--poses", trial.parent / "Reference", "--cost", "ncc"
+        ).stdout
         return np.array([row[2:] for row in list(csv.reader(io.StringIO(table)))[1:]], float)
 
     def test_both_calibration_formats_give_the_same_costs(self):
@@ -53,7 +67,8 @@ class RealData(ProgramTest):
             '<Batch><GPUDevice Platform="3" Device="1"/><Trial>wrist.cfg</Trial>\n'
             '<Pivot id="0">1,0,0,0,0,1,0,0,0,0,1,0,-12,-12,25,1</Pivot>\n'
             '<TrackingData Matrix="1" Rows="1" Commas="1" cm="0" rad="0" interpolate="0">starts.tra</TrackingData>\n'
-            '<TrackingOptions Start="0" End="0" Guess="0" Iterations="1"/></Batch>')
+            '<TrackingOptions Start="0" End="0" Guess="0" Iterations="1"/></Batch>'
+        )
         self.assertNotIn("own filters", self.run_program("batch", root / "batch.xml").stderr)
         self.assert_near(read_poses(root / "starts_tracked.tra")[0], reference[0], 1, 4, IN_THE_BONE)
 
@@ -95,4 +110,8 @@ class RealData(ProgramTest):
         self.assertGreater(compared, 30)
 
     def run_decoder(self, path):
-        return subprocess.run([BIN / "../tests/bin/decode_image", path, self.folder / "decoded.tif"], capture_output=True, text=True)
+        return subprocess.run(
+            [BIN / "../tests/bin/decode_image", path, self.folder / "decoded.tif"],
+            capture_output=True,
+            text=True,
+        )

@@ -75,7 +75,9 @@ class Server(ProgramTest):
             killed = time.monotonic()
             process.kill()
             process.wait()
-            self.assertEqual(len(read_poses(trial.parent / "Tracking/phantom_upper.tra")), len(self.truth["upper"]))
+            self.assertEqual(
+                len(read_poses(trial.parent / "Tracking/phantom_upper.tra")), len(self.truth["upper"])
+            )
             recovered = self.connect(self.serve(trial, "--recover")[1])("get_pose", bone=0, frame=1)
             self.assertGreaterEqual(round(recovered[0]), np.searchsorted(times, killed - 0.5) - 1)
             self.assertEqual(recovered[1:], [0] * 5)

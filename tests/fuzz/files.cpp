@@ -17,7 +17,10 @@ namespace bonetrack {
 namespace {
 
 void ParseAny(int kind, std::string_view text) {
-  const Trial trial = {.name = "phantom", .cameras = {Camera()}, .frame_count = 12, .bones = {{.name = "upper"}, {.name = "lower"}}};
+  const Trial trial = {.name = "phantom",
+                       .cameras = {Camera()},
+                       .frame_count = 12,
+                       .bones = {{.name = "upper"}, {.name = "lower"}}};
   std::vector<std::string> warnings;
   if (kind == 0) ParseTrialDescription(text, "trial.cfg", &warnings);
   if (kind == 1) ParseCamera(text, "camera.txt", &warnings);

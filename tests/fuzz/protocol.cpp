@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (bytes.empty()) return 0;
   if (bytes.front() == '{') {
     const JsonMessage message = DecodeJson(bytes);
-    if (const auto* failure = std::get_if<Failure>(&message.content)) EncodeJson(message.id.value_or("null"), *failure, ErrorCode::kInvalidParams);
+    if (const auto* failure = std::get_if<Failure>(&message.content))
+      EncodeJson(message.id.value_or("null"), *failure, ErrorCode::kInvalidParams);
     return 0;
   }
   for (const auto silence : {std::chrono::milliseconds(0), kPathPause, kShortPause}) {

@@ -69,7 +69,7 @@ TEST_P(Samplers, AFullBoxHasItsChordsAndNothingOutside) {
   for (int i = 0; i < 40 * 28; ++i) {
     // Interpolation spreads each face over a voxel, which changes a chord only where it passes near an edge.
     constexpr double kSpread = 0.35;
- const bool near_edge = std::abs(chord(i, kSpread) + chord(i, -kSpread) - 2 * chord(i, 0)) > 1e-6;
+    const bool near_edge = std::abs(chord(i, kSpread) + chord(i, -kSpread) - 2 * chord(i, 0)) > 1e-6;
     ASSERT_GT(image.pixels[i], chord(i, near_edge ? -kSpread : 0) - 0.15) << i;
     ASSERT_LT(image.pixels[i], chord(i, near_edge ? kSpread : 0) + 0.15) << i;
     ASSERT_TRUE(chord(i, 0.3) > 0 || image.pixels[i] == 0) << i;

@@ -66,12 +66,14 @@ TEST_F(TinyScene, ClassicCostsAreThoseOfTheComparedPictures) {
 
 TEST_F(TinyScene, TheGradientCostsStepLeadsToTheTruth) {
   const Vec3 offset(0.5, -0.4, 0.3);
-  const std::vector<Probe> probes = {{{0, Eigen::Translation3d(offset) * truth_}}, {{0, Eigen::Translation3d(-offset) * truth_}}};
+  const std::vector<Probe> probes = {{{0, Eigen::Translation3d(offset) * truth_}},
+                                     {{0, Eigen::Translation3d(-offset) * truth_}}};
   const std::vector<Placed> neighbours = {{1, *phantom_.truth[1][0]}};
   const std::vector<Match> matches = MatchGradients(engine_.scene(), 0, probes, neighbours, true);
   const Match& match = matches[0];
   // Pixels this coarse put the minimum a little off the truth; steps from both sides share that error.
-  const Vec6 step = (matches[1].hessian.ldlt().solve(matches[1].slope) - match.hessian.ldlt().solve(match.slope)) / 2;
+  const Vec6 step =
+      (matches[1].hessian.ldlt().solve(matches[1].slope) - match.hessian.ldlt().solve(match.slope)) / 2;
   EXPECT_LT((step.head<3>() + offset).norm(), 0.6 * offset.norm());
   EXPECT_NEAR(MatchGradients(engine_.scene(), 0, probes, neighbours, false).front().rank, match.rank, 1e-4);
 }

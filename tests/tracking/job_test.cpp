@@ -106,7 +106,8 @@ TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
       request.method = method;
       stop = {};
       launches = last;
-      for (const Fit& fit : Track(engine, request, stop.get_token()).fits) EXPECT_TRUE(fit.status != FitStatus::kOk || IsRight(ErrorOf(phantom, fit))) << last;
+      for (const Fit& fit : Track(engine, request, stop.get_token()).fits)
+        EXPECT_TRUE(fit.status != FitStatus::kOk || IsRight(ErrorOf(phantom, fit))) << last;
     }
   }
 }

@@ -9,7 +9,8 @@
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const bonetrack::TempFolder home;
-  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) qputenv(name, home.path().c_str());
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
+    qputenv(name, home.path().c_str());
   qputenv("QT_QPA_PLATFORM", "xcb");
   bonetrack::PrepareForWindows();
   QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);

@@ -9,7 +9,8 @@
 namespace bonetrack {
 
 WindowTest::WindowTest() {
-  std::filesystem::copy(SourceFolder() / "sample_data", folder_.path(), std::filesystem::copy_options::recursive);
+  std::filesystem::copy(SourceFolder() / "sample_data", folder_.path(),
+                        std::filesystem::copy_options::recursive);
   QSettings().clear();
   Launch();
 }
@@ -31,7 +32,12 @@ void WindowTest::Open(const std::filesystem::path& trial) {
 
 void WindowTest::Settle() {
   QTest::qWait(30);
-  EXPECT_TRUE(QTest::qWaitFor([&] { return !session_->worker.busy() && (!workspace().has_trial() || session_->display.viewer() != nullptr); }, 300000));
+  EXPECT_TRUE(QTest::qWaitFor(
+      [&] {
+        return !session_->worker.busy() &&
+               (!workspace().has_trial() || session_->display.viewer() != nullptr);
+      },
+      300000));
   QTest::qWait(60);
 }
 
@@ -48,7 +54,8 @@ void WindowTest::Trigger(const QString& action) {
 
 void WindowTest::Click(QWidget* parent, const QString& text) {
   for (QAbstractButton* button : parent->findChildren<QAbstractButton*>()) {
-    if (button->isVisible() && button->text().remove('&').startsWith(text)) return QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
+    if (button->isVisible() && button->text().remove('&').startsWith(text))
+      return QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
   }
   ADD_FAILURE() << "no button " << text.toStdString();
 }
@@ -82,18 +89,22 @@ void WindowTest::OnFileDialog(const std::filesystem::path& path) {
 
 QPoint WindowTest::PivotInPane(int camera) {
   const int bone = workspace().bone();
-  return ToPoint(pane(camera).View().Project(session_->ShownPose(bone) * workspace().pivot(bone).translation())).toPoint();
+  return ToPoint(
+             pane(camera).View().Project(session_->ShownPose(bone) * workspace().pivot(bone).translation()))
+      .toPoint();
 }
 
 QString WindowTest::Notices() const {
   QString text;
-  for (const QWidget* notice : window_->findChildren<QWidget*>("notice")) text += notice->findChild<QLabel*>()->text();
+  for (const QWidget* notice : window_->findChildren<QWidget*>("notice"))
+    text += notice->findChild<QLabel*>()->text();
   return text;
 }
 
 PoseError WindowTest::ErrorAt(int bone, int frame) {
   const Trial& trial = workspace().trial();
-  return Difference(workspace().PoseAt(bone, frame), *ReadBonePoses(folder_ / "Truth", trial, bone)[frame], trial.bones[bone].volume.OccupiedPoints(100));
+  return Difference(workspace().PoseAt(bone, frame), *ReadBonePoses(folder_ / "Truth", trial, bone)[frame],
+                    trial.bones[bone].volume.OccupiedPoints(100));
 }
 
 QImage WindowTest::Picture(QWidget* widget, const QString& name) {

@@ -133,7 +133,7 @@ TEST_F(WindowTest, OverlaysAndTheWorldViewShowTheBones) {
   Settle();
   auto* world = window_->findChild<QWidget*>("world");
   const QImage first = Picture(world);
- EXPECT_GT(Coloured(first).second, 3000);
+  EXPECT_GT(Coloured(first).second, 3000);
   Key(Qt::Key_Home);
   EXPECT_NE(Picture(world), first);
   Trigger("distance_colours");
@@ -144,7 +144,9 @@ TEST_F(WindowTest, OverlaysAndTheWorldViewShowTheBones) {
 
 TEST_F(WindowTest, EveryDialogOpensAndFitsASmallScreen) {
   Open(trial_);
-  for (const QString& name : QString("new track_dialog export range settings export_joint diagnostics shortcuts about").split(' ')) {
+  for (const QString& name :
+       QString("new track_dialog export range settings export_joint diagnostics shortcuts about")
+           .split(' ')) {
     const int before = dialogs_seen_;
     OnDialog([&](QDialog& dialog) {
       Picture(&dialog, "dialog_" + name);
@@ -163,7 +165,11 @@ TEST_F(WindowTest, EveryDialogOpensAndFitsASmallScreen) {
 TEST_F(WindowTest, ExportsAreWritten) {
   Open(trial_);
   Key(Qt::Key_T, Qt::ControlModifier);
-  const std::map<QString, std::string> expected = {{"export_report", "<svg"}, {"export_status", "upper,ok"}, {"export_xmalab", "upper_R11"}, {"export_joint", "rx_deg"}, {"write_batch", "<Batch"}};
+  const std::map<QString, std::string> expected = {{"export_report", "<svg"},
+                                                   {"export_status", "upper,ok"},
+                                                   {"export_xmalab", "upper_R11"},
+                                                   {"export_joint", "rx_deg"},
+                                                   {"write_batch", "<Batch"}};
   for (const auto& [action, text] : expected) {
     const std::filesystem::path path = folder_ / (action.toStdString() + ".txt");
     if (action == "export_joint") {
@@ -175,7 +181,8 @@ TEST_F(WindowTest, ExportsAreWritten) {
       OnFileDialog(path);
     }
     Trigger(action);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(path); }, 20000)) << Notices().toStdString();
+    EXPECT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(path); }, 20000))
+        << Notices().toStdString();
     EXPECT_NE(ReadTextFile(path).find(text), std::string::npos);
   }
 }
@@ -185,7 +192,8 @@ TEST_F(WindowTest, RealWristIsDrawnAtTwoSizes) {
   for (const auto& entry : std::filesystem::directory_iterator(*RealDataFolder() / "wrist")) {
     const std::filesystem::path name = entry.path().filename();
     std::filesystem::create_directories(folder_ / "wrist");
-    std::filesystem::create_symlink(entry.path(), folder_ / "wrist" / (name == "Reference" ? "Tracking" : name));
+    std::filesystem::create_symlink(entry.path(),
+                                    folder_ / "wrist" / (name == "Reference" ? "Tracking" : name));
   }
   std::filesystem::copy_file(folder_ / "wrist/wrist.cfg", folder_ / "wrist/copy");
   std::filesystem::rename(folder_ / "wrist/copy", folder_ / "wrist/wrist.cfg");

@@ -24,7 +24,8 @@ void FrameAxis::PaintCursor(QPainter& painter, int frame, int height) const {
 }
 
 ValueAxis::ValueAxis(double low, double high, double top, double bottom)
-    : ticks_(AxisTicks(std::min(low, (low + high) / 2 - 0.1), std::max(high, (low + high) / 2 + 0.1), std::max(3, static_cast<int>((bottom - top) / 22)))),
+    : ticks_(AxisTicks(std::min(low, (low + high) / 2 - 0.1), std::max(high, (low + high) / 2 + 0.1),
+                       std::max(3, static_cast<int>((bottom - top) / 22)))),
       top_(top),
       bottom_(std::max(bottom, top + 1)) {}
 

@@ -127,7 +127,7 @@ WorldScene::WorldScene(const Trial& trial) : state_(std::make_unique<State>()) {
   if (!state.gl.works() || state.gl.context().format().version() < std::pair(3, 2))
     throw Error("The world view needs OpenGL 3.2; update the graphics driver.");
   const GlContext::Current current(state.gl);
-  
+
   state.window = vtkSmartPointer<vtkGenericOpenGLRenderWindow>::New();
   state.window->SetIsCurrent(true);
   state.window->SetFrameBlitModeToNoBlit();
@@ -161,8 +161,7 @@ void WorldScene::SetRadiograph(int camera, const Radiograph& image) {
   for (int i = 0; i < kSide * kSide; ++i) {
     const float value =
         image.pixels.empty() ? 0 : image(i % kSide * image.width / kSide, i / kSide * image.height / kSide);
-    std::fill_n(bytes + 3 * i, 3,
-                static_cast<uint8_t>(200 * tone.Grey(value)));
+    std::fill_n(bytes + 3 * i, 3, static_cast<uint8_t>(200 * tone.Grey(value)));
   }
   vtkActor& detector = *state_->detectors.at(camera);
   if (detector.GetTexture() == nullptr) detector.SetTexture(vtkNew<vtkTexture>());
