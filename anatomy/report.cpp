@@ -92,6 +92,7 @@ class ReportPage {
   // Doubtful poses first, since a look decides them; then lost ones; then the highest costs.
   std::vector<int> WorstFrameNumbers() const {
     std::vector<const Fit*> ranked;
+    ranked.reserve(content_.fits.size());
     for (const Fit& fit : content_.fits) ranked.push_back(&fit);
     std::ranges::stable_sort(ranked, std::greater(), [](const Fit* fit) {
       return std::tuple(fit->status == FitStatus::kDoubtful, fit->status != FitStatus::kOk,
@@ -158,6 +159,7 @@ class ReportPage {
     }
     const std::vector<std::optional<double>> none(trial_.frame_count);
     std::vector<Series> costs;
+    costs.reserve(trial_.cameras.size());
     for (int camera = 0; camera < trial_.camera_count(); ++camera)
       costs.push_back({fmt::format("camera {}", camera + 1), AxisColour(camera + 3), none});
     std::array<Series, 2> uncertainty = {Series{"length (" + content_.length_unit + ")", AxisColour(3), none},

@@ -33,6 +33,8 @@ else()
   # Options are set with designated initialisers, which leave most fields at their defaults.
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>) # it takes joined sources for headers
+  # Clang 19 reports a deprecated call inside libstdc++ 12's stable_sort.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   add_link_options(LINKER:--as-needed)
 endif()
 

@@ -23,7 +23,7 @@ Vec3 AutomaticSlope(const std::map<int, Key>& keys, KeyIterator key) {
   const bool last = std::next(key) == keys.end();
   if (first && last) return Vec3::Zero();
   if (first) return SlopeToNext(key);
-  const Vec3 before = SlopeToNext(std::prev(key));
+  Vec3 before = SlopeToNext(std::prev(key));
   if (last) return before;
   const Vec3 after = SlopeToNext(key);
   const double gap_before = key->first - std::prev(key)->first;

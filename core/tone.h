@@ -8,7 +8,7 @@ namespace bonetrack {
 struct Tone {
   float black = 0;
   float white = 65535;
-  float gamma = 1;
+  float lift = 0;  // a share x of the range shows as x (1 + lift) / (1 + lift x)
 
   float Grey(float value) const;  // from 0 to 1
 };

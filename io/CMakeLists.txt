@@ -13,3 +13,7 @@ target_link_libraries(bonetrack_io
   PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG pugixml::pugixml Qt6::Core ${ITK_LIBRARIES})
 # ITK's headers would bring a second, older Eigen into the same translation unit.
 target_compile_definitions(bonetrack_io PRIVATE ITK_USE_SYSTEM_EIGEN)
+# Debian's ITK has feature tables for GCC alone, and stops other compilers. This skips them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  target_compile_definitions(bonetrack_io PRIVATE ITK_COMPILER_DETECTION_H ITK_COMPILER_CXX_STATIC_ASSERT=1)
+endif()

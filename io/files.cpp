@@ -56,7 +56,7 @@ void WriteAtomically(const std::filesystem::path& path, std::string_view bytes) 
   QSaveFile file(QtPath(path));
   // Unbuffered, because commit() does not notice a buffer that failed to reach a full disk.
   if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) ||
-      file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) || !file.commit()) {
+      file.write(std::to_address(bytes.begin()), std::ssize(bytes)) != std::ssize(bytes) || !file.commit()) {
     throw CannotWrite(path, file.errorString().toStdString());
   }
 }

@@ -144,6 +144,7 @@ class Call {
   Outcome operator()(const TrackRange& request) const {
     TrackRequest tracking = request.settings;
     std::vector<int> bones;
+    bones.reserve(request.bones.size());
     for (const BoneChoice& bone : request.bones) bones.push_back(BoneOf(bone));
     TrackRequest plain = workspace_.Request(bones);
     tracking.bones = std::move(plain.bones);

@@ -2,6 +2,7 @@
 
 #include "core/keyed_track.h"
 #include "tracking/given_pose.h"
+#include "tracking/mirror.h"
 #include "tracking/seeding.h"
 #include "tracking/sequence.h"
 
@@ -225,6 +226,40 @@ class Follower {
     return 4 * poor > posed && 8 * clear < poor;
   }
 
+  // The search may find a volume where it really lies, while the user has lined it up on another bone.
+  bool FarFromItsStarts(int task) const {
+    const BoneShape& shape = engine_.scene().Shape(request_.bones[task].bone);
+    bool compared = false;
+    for (int step = 0; step < ledger_.step_count(); ++step) {
+      const std::optional<Pose>& start = request_.bones[task].starts[ledger_.frames()[step]];
+      const Entry* entry = ledger_.Posed(task, step);
+      if (!start || entry == nullptr) continue;
+      if (shape.Distance(*start, entry->pose) < 0.8 * shape.size) return false;
+      compared = true;
+    }
+    return compared;
+  }
+
+  // Tried in the first frame that has a pose.
+  bool LooksMirrored(int task) {
+    for (int step = 0; step < ledger_.step_count() && request_.search_widely; ++step) {
+      const Entry* entry = ledger_.Posed(task, step);
+      if (entry == nullptr) continue;
+      const Placed fitted = {entry->fit.bone, entry->pose};
+      return ledger_.Load(step, 0) &&
+             MirrorFitsBetter(engine_.scene(), ledger_.frames()[step], fitted, stop_);
+    }
+    return false;
+  }
+
+  // What the whole track shows to be wrong, or nothing.
+  std::string DoubtAboutTrack(int task) {
+    if (LooksMirrored(task)) return "the volume's mirror image fits better; check its side and VolumeFlip";
+    if (LooksLikeAnotherBone(task))
+      return "the match is poor in much of the trial; check the volume and the calibration";
+    return FarFromItsStarts(task) ? "found far from its start; check that the volume is this bone's" : "";
+  }
+
   void Conclude(int task) {
     const auto recognised = [&](int step) {
       return ledger_.At(task, step) != nullptr && ledger_.At(task, step)->recognised;
@@ -232,15 +267,14 @@ class Follower {
     const auto scored = [&](int step) {
       return ledger_.At(task, step) != nullptr && !ledger_.At(task, step)->fit.camera_costs.empty();
     };
-    const bool suspect = LooksLikeAnotherBone(task);
+    const std::string doubt = DoubtAboutTrack(task);
     for (int step = 0; step < ledger_.step_count(); ++step) {
       if (ledger_.At(task, step) == nullptr)
         ledger_.Record(task, step,
                        {{.fit = {.note = seeds_[task] ? seeds_[task]->found.note : "no starting pose"}}});
       Entry entry = *ledger_.At(task, step);
-      if (entry.fit.status != FitStatus::kOk) continue;
-      if (suspect)
-        entry.chain_doubt = "the match is poor in much of the trial; check the volume and the calibration";
+      if (!entry.fit.lab_from_bone || (entry.fit.status != FitStatus::kOk && doubt.empty())) continue;
+      if (!doubt.empty()) entry.chain_doubt = entry.fit.note = doubt;
       if (entry.located && (scored(step - 1) || scored(step + 1)) && !recognised(step - 1) &&
           !recognised(step + 1)) {
         entry.chain_doubt = "found here, but not in the frames next to it";

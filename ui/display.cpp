@@ -55,7 +55,7 @@ void Display::TrySharing() {
     if (properties.empty()) throw Error("This window system cannot share.");
     const std::shared_ptr<Device> device =
         bonetrack::OpenDevice({.choice = std::to_string(info_->index), .context_properties = properties});
-    const Target target = MakeTarget(*device, 1, 1);
+    const Target target = MakeTarget(device.get(), 1, 1);
     const std::array<uint8_t, 4> sent = {17, 130, 201, 255};
     Memory pixel;
     device->Upload(pixel, sent);
@@ -83,7 +83,7 @@ void Display::TrySharing() {
   }
 }
 
-Display::Target Display::MakeTarget(Device& device, int width, int height) {
+Display::Target Display::MakeTarget(Device* sharer, int width, int height) {
   Target target = {std::make_unique<QOpenGLTexture>(QOpenGLTexture::Target2D)};
   target.texture->setFormat(QOpenGLTexture::RGBA8_UNorm);
   target.texture->setSize(width, height);
@@ -91,7 +91,8 @@ Display::Target Display::MakeTarget(Device& device, int width, int height) {
   target.texture->setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
   target.texture->allocateStorage();
   gl_.context().functions()->glFinish();
-  target.shared = std::make_unique<SharedTexture>(device, target.texture->textureId(), width, height);
+  if (sharer != nullptr)
+    target.shared = std::make_unique<SharedTexture>(*sharer, target.texture->textureId(), width, height);
   return target;
 }
 
@@ -111,15 +112,20 @@ void Display::MakeViewer() {
   });
 }
 
+Display::Target& Display::TargetOf(int pane, int width, int height) {
+  Target& target = targets_[pane];
+  if (!target.texture || target.texture->width() != width || target.texture->height() != height) {
+    const GlContext::Current current(gl_);
+    target.shared.reset();
+    target = MakeTarget(shared_ ? device_.get() : nullptr, width, height);
+  }
+  return target;
+}
+
 Display::Shown Display::Show(int pane, const Memory& pixels, int width, int height) {
   if (shared_) {
     try {
-      Target& target = targets_[pane];
-      if (!target.texture || target.texture->width() != width || target.texture->height() != height) {
-        const GlContext::Current current(gl_);
-        target.shared.reset();
-        target = MakeTarget(*device_, width, height);
-      }
+      const Target& target = TargetOf(pane, width, height);
       if (QOpenGLContext* own = QOpenGLContext::currentContext()) own->functions()->glFinish();
       target.shared->Fill(pixels);
       return {target.texture->textureId()};
@@ -131,7 +137,10 @@ Display::Shown Display::Show(int pane, const Memory& pixels, int width, int heig
   }
   QImage image(width, height, QImage::Format_RGBX8888);
   device_->Read(pixels, std::as_writable_bytes(std::span(image.bits(), image.sizeInBytes())));
-  return {0, image};
+  if (!has_gl()) return {0, image};
+  QOpenGLTexture& texture = *TargetOf(pane, width, height).texture;
+  texture.setData(QOpenGLTexture::RGBA, QOpenGLTexture::UInt8, image.constBits());
+  return {texture.textureId()};
 }
 
 }  // namespace bonetrack

@@ -16,7 +16,7 @@ namespace bonetrack {
 // does not depend on any of this.
 class Display {
  public:
-  // A pane's picture: one of the two.
+  // A pane's picture: a texture, or an image where there is no OpenGL.
   struct Shown {
     unsigned texture = 0;
     QImage image;
@@ -49,7 +49,8 @@ class Display {
   };
 
   void TrySharing();
-  Target MakeTarget(Device& device, int width, int height);
+  Target MakeTarget(Device* sharer, int width, int height);
+  Target& TargetOf(int pane, int width, int height);
   void DropTargets();
   void MakeViewer();
 

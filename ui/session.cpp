@@ -33,6 +33,7 @@ void Session::TrialChanged() {
   fields_wanted_ = false;
   resting_poses_.clear();
   view.trial = {};
+  dragging = false;
   if (!workspace.has_trial()) return;
   const Trial& trial = workspace.trial();
   view.trial.show_drr = view.trial.show_radiograph = std::vector(trial.cameras.size(), true);
@@ -46,10 +47,12 @@ void Session::Watch(QObject* owner, std::function<void()> refresh) {
   watchers_.emplace_back(owner, std::move(refresh));
 }
 
-// While tracking runs, drawing takes only a small share of the machine.
+// While tracking runs, drawing takes only a small share of the machine. During a drag, the panes follow every
+// move and the panels only some.
 void Session::Changed() {
   ++revision_;
-  if (!refresh_.isActive()) refresh_.start(activity.progress ? 100 : 0);
+  if (!refresh_.isActive()) refresh_.start(activity.progress ? 100 : dragging ? 60 : 0);
+  if (dragging && on_drag) on_drag();
 }
 
 void Session::Refresh() {

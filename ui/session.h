@@ -109,6 +109,8 @@ class Session : public QObject {
   Worker::Activity activity;
   std::function<void(const QString&)> on_log;
   std::function<void(Notice)> on_notice;
+  bool dragging = false;
+  std::function<void()> on_drag;
   std::function<void()> on_refresh;  // also without a trial
 
  private:

@@ -16,7 +16,7 @@ std::filesystem::path Remembered(const QString& chosen) {
 
 }  // namespace
 
-QString Text(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
+QString Text(std::string_view text) { return QString::fromUtf8(QByteArrayView(text)); }
 
 QString PathText(const std::filesystem::path& path) { return QString::fromStdU16String(path.u16string()); }
 

@@ -37,7 +37,7 @@ TEST(TrackingFile, ReadsEachLayoutOfOnePose) {
   const std::string header =
       "J_R11,J_R12,J_R13,J_01,J_R21,J_R22,J_R23,J_02,J_R31,J_R32,J_R33,J_03,J_TX,J_TY,J_TZ,J_1";
   for (const std::string& text : {std::string(kRow), std::string(kRow) + ",\r\n", columns,
-                                  header + "\n" + columns, "My title\n\n" + std::string(kRow),
+                                  (header + "\n").append(columns), "My title\n\n" + std::string(kRow),
                                   std::string("1.5 2 3 90 0 0"), std::string("1,5;2;3;9,0E1;0;0")}) {
     EXPECT_TRUE(
         ParseTracking(text, "t.tra").bones.at(0).at(0)->isApprox(PoseFromSixNumbers({1.5, 2, 3, 90, 0, 0})))

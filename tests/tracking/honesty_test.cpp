@@ -54,6 +54,12 @@ TEST(Honesty, SwappedCamerasGiveNoOkPose) {
   EXPECT_EQ(CheckHonesty(phantom, TrackPhantom(phantom, RequestFor(phantom))), 0);
 }
 
+TEST(Honesty, AnotherBonesVolumeGivesNoOkPose) {
+  Phantom phantom = SmallPhantom({.frames = 2});
+  phantom.trial.bones = {phantom.trial.bones[1]};
+  EXPECT_EQ(CheckHonesty(phantom, TrackPhantom(phantom, RequestFor(phantom))), 0);
+}
+
 TEST(Honesty, TheOtherSidesBoneGivesNoOkPose) {
   Phantom phantom = SmallPhantom({.frames = 3});
   for (Bone& bone : phantom.trial.bones) {

@@ -127,6 +127,7 @@ TEST_F(WindowTest, OverlaysAndTheWorldViewShowTheBones) {
   Key(Qt::Key_1);
   Key(Qt::Key_H);
   EXPECT_LT(Coloured(Picture(&pane())).second, outlined);
+  EXPECT_GT(Coloured(Picture(&pane())).second, 300) << "the handles are drawn over the picture";
   Key(Qt::Key_H);
   Key(Qt::Key_V);
   ASSERT_TRUE(QTest::qWaitFor([&] { return !session_->Fields().empty(); }, 60000));

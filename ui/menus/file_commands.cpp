@@ -60,7 +60,7 @@ void OpenTrialFile(QWidget* parent, Session& session, const std::filesystem::pat
   if (path.empty() || !LeaveTrial(parent, session)) return;
   session.worker.CancelAll();
   session.Log("Opening " + PathText(path));
-  session.worker.OpenTrial(path, session.Then({}));
+  session.worker.OpenTrial(path, session.Then([&session, path] { session.Log("Opened " + PathText(path)); }));
 }
 
 std::filesystem::path SampleTrial() {

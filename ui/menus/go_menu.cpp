@@ -40,8 +40,10 @@ void AddGoMenu(QMenu* menu, Actions& actions) {
           workspace.SetFrame(session.view.trial.first_frame);
         player->start(1000 / session.view.frames_per_second);
       });
-  session.Watch(
-      menu, [play, player] { play->setIcon(MakeIcon(player->isActive() ? Glyph::kPause : Glyph::kPlay)); });
+  session.Watch(menu, [play, player, shown = std::make_shared<bool>()] {
+    if (std::exchange(*shown, player->isActive()) != *shown)
+      play->setIcon(MakeIcon(*shown ? Glyph::kPause : Glyph::kPlay));
+  });
   actions.Add(menu, "next_frame", {"&Next Frame", ".", Glyph::kNext},
               [&workspace] { StepFrame(workspace, 1); });
   actions.Add(menu, "previous_frame", {"P&revious Frame", ",", Glyph::kPrevious},

@@ -1,6 +1,5 @@
 #include "ui/views/camera_pane.h"
 
-#include <QOpenGLFunctions>
 #include <QOpenGLTextureBlitter>
 #include <QPainter>
 
@@ -155,38 +154,43 @@ void CameraPane::Render(Viewer& viewer) {
   }
 }
 
-void CameraPane::Blit(QPainter& painter) {
-  painter.beginNativePainting();
+bool CameraPane::RenderIfChanged() {
+  Viewer* viewer = session_.display.viewer();
+  // With another trial open, this pane is about to be replaced.
+  if (viewer == nullptr || trial_ != session_.workspace.shared_trial()) return false;
+  const std::tuple state(session_.revision(), zoom_, centre_, size());
+  if (std::exchange(rendered_, state) == state) return true;
+  try {
+    Render(*viewer);
+  } catch (const DeviceError& error) {
+    session_.display.Fail(error.what());
+    return false;
+  } catch (const std::exception& error) {
+    problem_ = error.what();
+  }
+  return true;
+}
+
+void CameraPane::PaintTexture() {
+  if (!RenderIfChanged() || shown_.texture == 0) return;
   if (!blitter_) {
     blitter_ = std::make_unique<QOpenGLTextureBlitter>();
     blitter_->create();
   }
-  QOpenGLContext::currentContext()->functions()->glDisable(GL_BLEND);
   blitter_->bind();
   blitter_->blit(shown_.texture, QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
   blitter_->release();
-  painter.endNativePainting();
 }
 
 void CameraPane::PaintPicture(QPainter& painter) {
-  if (trial_ != session_.workspace.shared_trial()) return;  // this pane is about to be replaced
-  Viewer* viewer = session_.display.viewer();
-  if (viewer == nullptr)
+  if (session_.display.viewer() == nullptr)
     return PaintMessage(painter, session_.display.problem().empty()
                                      ? "Preparing the device…"
                                      : "Nothing can be drawn: " + Text(session_.display.problem()));
-  const std::tuple state(session_.revision(), zoom_, centre_, size());
-  if (rendered_ != state) {
-    rendered_.reset();
-    Render(*viewer);
-    rendered_ = state;
-  }
-  if (shown_.texture != 0) {
-    Blit(painter);
-  } else {
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, session_.view.overlay == OverlayMode::kCost);
-    painter.drawImage(place_, shown_.image);
-  }
+  if (trial_ != session_.workspace.shared_trial() || (!session_.display.has_gl() && !RenderIfChanged()))
+    return;
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, session_.view.overlay == OverlayMode::kCost);
+  if (!shown_.image.isNull()) painter.drawImage(place_, shown_.image);
   if (!problem_.empty()) PaintMessage(painter, Text(problem_));
   PaintCaption(painter, caption_);
   if (const auto& clicks = session_.view.trial.clicks; clicks && clicks->at(index_)) {

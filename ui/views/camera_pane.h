@@ -19,6 +19,7 @@ class CameraPane : public ViewPane {
   int pictures_drawn() const { return pictures_drawn_; }
 
  private:
+  void PaintTexture() override;
   void PaintPicture(QPainter& painter) override;
   void Navigate(Qt::MouseButton button, const Vec2& move) override;
   void Zoom(double factor, const Vec2& about) override;
@@ -30,7 +31,8 @@ class CameraPane : public ViewPane {
   Vec2 FromRadiograph(const Vec2& pixel) const;
   std::vector<ShownBone> ShownBones() const;
   void Render(Viewer& viewer);
-  void Blit(QPainter& painter);
+  // Returns false if there is nothing to show.
+  bool RenderIfChanged();
 
   std::shared_ptr<const Trial> trial_;
   int index_;

@@ -1,5 +1,6 @@
 #include "ui/views/view_pane.h"
 
+#include <QOpenGLFunctions>
 #include <QOpenGLWidget>
 #include <QtWidgets>
 
@@ -12,19 +13,17 @@ using PaintFunction = std::function<void(QPainter&)>;
 
 class GlCanvas : public QOpenGLWidget {
  public:
-  GlCanvas(QWidget* parent, PaintFunction paint) : QOpenGLWidget(parent), paint_(std::move(paint)) {
-    QSurfaceFormat smooth = QSurfaceFormat::defaultFormat();
-    smooth.setSamples(4);
-    setFormat(smooth);
-  }
+  GlCanvas(QWidget* parent, std::function<void()> paint) : QOpenGLWidget(parent), paint_(std::move(paint)) {}
 
  private:
   void paintGL() override {
-    QPainter painter(this);
-    paint_(painter);
+    const QColor canvas(theme::kCanvas);
+    context()->functions()->glClearColor(canvas.redF(), canvas.greenF(), canvas.blueF(), 1);
+    context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
+    paint_();
   }
 
-  PaintFunction paint_;
+  std::function<void()> paint_;
 };
 
 class PlainCanvas : public QWidget {
@@ -43,18 +42,24 @@ class PlainCanvas : public QWidget {
 }  // namespace
 
 ViewPane::ViewPane(Session& session, bool use_gl) : session_(session) {
-  const PaintFunction paint = [this](QPainter& painter) { Paint(painter); };
-  canvas_ = use_gl ? static_cast<QWidget*>(new GlCanvas(this, paint)) : new PlainCanvas(this, paint);
-  canvas_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  if (use_gl) gl_canvas_ = new GlCanvas(this, [this] { PaintTexture(); });
+  canvas_ = new PlainCanvas(this, [this](QPainter& painter) { Paint(painter); });
+  for (QWidget* canvas : findChildren<QWidget*>()) canvas->setAttribute(Qt::WA_TransparentForMouseEvents);
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
   setMinimumSize(120, 120);
   session.Watch(this, [this] { Redraw(); });
 }
 
-void ViewPane::Redraw() { canvas_->update(); }
-void ViewPane::RedrawNow() { canvas_->repaint(); }
-void ViewPane::resizeEvent(QResizeEvent*) { canvas_->setGeometry(rect()); }
+void ViewPane::Redraw() {
+  if (gl_canvas_ != nullptr) gl_canvas_->update();
+  canvas_->update();
+}
+
+void ViewPane::resizeEvent(QResizeEvent*) {
+  if (gl_canvas_ != nullptr) gl_canvas_->setGeometry(rect());
+  canvas_->setGeometry(rect());
+}
 
 std::optional<Manipulator> ViewPane::Handles() const {
   const Workspace& workspace = session_.workspace;
@@ -65,7 +70,7 @@ std::optional<Manipulator> ViewPane::Handles() const {
 }
 
 void ViewPane::Paint(QPainter& painter) {
-  painter.fillRect(rect(), theme::kCanvas);
+  if (gl_canvas_ == nullptr) painter.fillRect(rect(), theme::kCanvas);
   if (!session_.workspace.has_trial()) return;
   try {
     PaintPicture(painter);
@@ -119,6 +124,7 @@ void ViewPane::mousePressEvent(QMouseEvent* event) {
              session_.ShownPose(bone),
              workspace.pivot(bone),
              workspace.NewGesture()};
+    session_.dragging = true;
   });
 }
 
@@ -147,9 +153,11 @@ void ViewPane::mouseMoveEvent(QMouseEvent* event) {
       session_.workspace.SetPose(drag.bone, drag.frame, moved, drag.gesture);
     }
   });
+  Redraw();
 }
 
 void ViewPane::mouseReleaseEvent(QMouseEvent*) {
+  if (drag_) session_.Try([&] { session_.dragging = false; });
   drag_.reset();
   navigating_ = Qt::NoButton;
   Redraw();

@@ -12,11 +12,13 @@ class ViewPane : public QWidget {
   // In the widget's coordinates.
   virtual Camera View() const = 0;
   void Redraw();
-  void RedrawNow();
 
  protected:
   ViewPane(Session& session, bool use_gl);
 
+  // With OpenGL, under the rest. They are two widgets, since QPainter draws nothing after a blit in the same
+  // one.
+  virtual void PaintTexture() {}
   virtual void PaintPicture(QPainter& painter) = 0;
   // A drag that is on no handle, and a turn of the wheel.
   virtual void Navigate(Qt::MouseButton button, const Vec2& move) = 0;
@@ -54,6 +56,7 @@ class ViewPane : public QWidget {
   std::optional<Manipulator> Handles() const;
   void Paint(QPainter& painter);
 
+  QWidget* gl_canvas_ = nullptr;
   QWidget* canvas_;
   std::optional<Drag> drag_;
   std::optional<Handle> hovered_;
