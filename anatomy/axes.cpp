@@ -88,9 +88,12 @@ JointAxes ChooseJointAxes(const Bone& reference, const Bone& moving, const AxesC
   axes.moving =
       given_moving ? *given_moving : PrincipalAxes(moving, moving_from_reference * axes.reference.linear());
   if (!given_reference || !given_moving)
-    axes.warnings.emplace_back(
-        "principal axes are used; they follow a bone's shape and the length that was scanned, so give "
-        "anatomical axes to compare subjects");
+    axes.warnings.push_back("principal axes are used for " +
+                            (given_reference ? moving.name
+                             : given_moving  ? reference.name
+                                             : "both bones") +
+                            "; they follow a bone's shape and the length that was scanned, so give "
+                            "anatomical axes to compare subjects");
   return axes;
 }
 

@@ -39,6 +39,12 @@ std::vector<Segment> FindBones(const PrepareRequest& request, const Scan& ct) {
   if (request.threshold) return SegmentByThreshold(ct, *request.threshold, request.smallest_share);
   std::vector<Segment> segments = ReadSegments(request.labels);
   if (segments.empty()) throw FileError(request.labels, "labels nothing; segment at least one bone");
+  const auto speck = [](const Segment& segment) {
+    return std::ssize(segment.inside) - std::ranges::count(segment.inside, 0) < 8;
+  };
+  if (2 * std::ranges::count_if(segments, speck) > std::ssize(segments))
+    throw FileError(request.labels,
+                    "most of its labels are a few voxels; check that it is the segmentation, and not the CT");
   for (Segment& segment : segments) {
     segment = OnGrid(segment, ct.grid);
     if (segment.inside.empty())

@@ -38,6 +38,8 @@ void RunKinematics(const KinematicsCommand& given, Context& context) {
   const int reference = trial->BoneIndex(given.reference.bone);
   const int moving = trial->BoneIndex(given.moving.bone);
   const SavedTracks tracks = OpenTracks(given.poses, trial, given.format, context);
+  if (tracks.fits.empty())
+    context.Warn("no report lies with these poses, so their status is ok without having been checked");
   KinematicsOptions options = given.options;
   options.order = ParseCardanOrder(given.order);
   options.axes = ChooseJointAxes(trial->bones[reference], trial->bones[moving],

@@ -56,15 +56,16 @@ void RunTrack(const TrackJob& options, Context& context) {
                                     {"status", StatusName(group.status)},
                                     {"frames", group.frames},
                                     {"note", group.note}});
-    flagged +=
-        fmt::format("  {}: {} in frames {} ({})\n", name, StatusName(group.status), group.frames, group.note);
+    flagged += fmt::format("  {}: {} in frame{} {} ({})\n", name, StatusName(group.status),
+                           group.frames.find_first_of(",-") == std::string::npos ? "" : "s", group.frames,
+                           group.note);
   }
   if (context.json) {
     PrintJson(json);
   } else {
     if (result.resumed > 0) fmt::print("Kept {} poses from the earlier run.\n", result.resumed);
-    fmt::print("Tracked {} bone frames in {:.3g} s. Results are in {}\n", result.bone_frames, summary.seconds,
-               job.out_folder.string());
+    fmt::print("Tracked {} pose{} in {:.3g} s. Results are in {}\n", result.bone_frames,
+               result.bone_frames == 1 ? "" : "s", summary.seconds, job.out_folder.string());
     fmt::print("{}", flagged.empty() ? "No frame needs a look.\n" : "These frames need a look:\n" + flagged);
   }
   for (const std::string& problem : ProblemsOf(summary)) {

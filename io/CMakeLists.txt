@@ -15,5 +15,6 @@ target_link_libraries(bonetrack_io
 target_compile_definitions(bonetrack_io PRIVATE ITK_USE_SYSTEM_EIGEN)
 # Debian's ITK has feature tables for GCC alone, and stops other compilers. This skips them.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  target_compile_definitions(bonetrack_io PRIVATE ITK_COMPILER_DETECTION_H ITK_COMPILER_CXX_STATIC_ASSERT=1)
+  target_compile_definitions(bonetrack_io PRIVATE ITK_COMPILER_DETECTION_H ITK_NOEXCEPT=noexcept
+                                                  ITK_COMPILER_CXX_STATIC_ASSERT=1)
 endif()

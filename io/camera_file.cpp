@@ -105,7 +105,7 @@ Camera FromMayaCam1(const std::vector<CsvRow>& rows, const path& file) {
   lab_from_camera.linear() *= Vec3(1, -1, -1).asDiagonal();
   camera.camera_from_lab = lab_from_camera.inverse();
   const double focal = std::abs(at(3, 2));
-  camera.intrinsics << focal, 0, at(3, 0) - 1, 0, focal, camera.height - at(3, 1), 0, 0, 1;
+  camera.intrinsics = Mat3{{focal, 0, at(3, 0) - 1}, {0, focal, camera.height - at(3, 1)}, {0, 0, 1}};
   CheckIntrinsics(camera.intrinsics, file, rows[3].line);
   return camera;
 }

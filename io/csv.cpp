@@ -86,7 +86,10 @@ CsvTable ParseCsv(std::string_view text) {
   CsvTable table = {.separator = FindSeparator(lines)};
   for (const Line& line : lines) {
     CsvRow row = {line.number, SplitCells(line.text, table.separator)};
-    if (!row.cells.empty() && !line.text.starts_with('#')) table.rows.push_back(std::move(row));
+    if (row.cells.empty()) continue;
+    // A row of numbers whose first cell is a spreadsheet's error, such as #REF!, is no comment.
+    const bool numbers = row.cells.size() >= 3 && ParseNumber(row.cells[1]) && ParseNumber(row.cells.back());
+    if (numbers || !line.text.starts_with('#')) table.rows.push_back(std::move(row));
   }
   return table;
 }

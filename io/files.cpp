@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <QCryptographicHash>
 #include <QFile>
 #include <QSaveFile>
 #include <QTemporaryFile>
@@ -80,6 +81,13 @@ std::filesystem::path KeepCopy(const std::filesystem::path& path) {
     WriteAtomically(copy, ReadBinaryFile(path, kMaxTextBytes));
     return copy;
   }
+}
+
+std::string PathDigest(const std::filesystem::path& path) {
+  return QCryptographicHash::hash(QByteArray::fromStdString(path.string()), QCryptographicHash::Sha1)
+      .toHex()
+      .left(16)
+      .toStdString();
 }
 
 }  // namespace bonetrack

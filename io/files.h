@@ -25,4 +25,7 @@ std::filesystem::path KeepCopy(const std::filesystem::path& path);
 // Such as ".tif" for "A.TIF".
 std::string LowerCaseExtension(const std::filesystem::path& path);
 
+// 16 hexadecimal digits that stand for a path, the same in every run.
+std::string PathDigest(const std::filesystem::path& path);
+
 }  // namespace bonetrack

@@ -29,7 +29,8 @@ RunRecord ReadRunRecord(const std::filesystem::path& path) {
             .device = json.at("device"),
             .settings = json.at("settings"),
             .tracking_seconds = json.at("tracking_seconds"),
-            .finished = json.at("finished")};
+            .finished = json.at("finished"),
+            .trial = json.value("trial", "")};
   } catch (const nlohmann::json::exception& error) {
     throw FileError(path, fmt::format("not a run record; track again to replace it ({})", error.what()));
   }
@@ -41,7 +42,8 @@ void WriteRunRecord(const std::filesystem::path& path, const RunRecord& record) 
                                {"device", record.device},
                                {"settings", record.settings},
                                {"tracking_seconds", record.tracking_seconds},
-                               {"finished", record.finished}};
+                               {"finished", record.finished},
+                               {"trial", record.trial}};
   WriteAtomically(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 

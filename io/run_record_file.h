@@ -14,6 +14,7 @@ struct RunRecord {
   std::map<std::string, std::string> settings;
   double tracking_seconds = 0;
   bool finished = false;  // not interrupted, and no frame was unreadable
+  std::string trial;      // its path, from the record's folder
   bool operator==(const RunRecord&) const = default;
 };
 

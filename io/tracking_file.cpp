@@ -157,6 +157,11 @@ TrackingTable ParseTracking(std::string_view text, const std::filesystem::path& 
     throw FileError(path, data->line,
                     "holds too many bones or poses; check that each frame is on its own line");
   }
+  int next_line = data == csv.rows.begin() ? 1 : data->line;
+  for (const NumberRow& row : rows) {
+    for (; next_line < row.line && !frame_column; ++next_line) table.skipped_lines.push_back(next_line);
+    ++next_line;
+  }
   table.bones.assign(bones, PoseSeries(rows.back().frame + 1));
   for (size_t bone = 0; bone < bones; ++bone) {
     for (const NumberRow& row : rows) {

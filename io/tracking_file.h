@@ -25,6 +25,7 @@ struct TrackingTable {
   std::vector<PoseSeries> bones;   // side by side in the file; at least one, all of one length
   std::vector<std::string> names;  // per bone where a header gives them, else empty
   TrackingFormat format;           // as found
+  std::vector<int> skipped_lines;  // empty ones among rows that have no frame numbers
 };
 
 // A .tra file, or an XMALab or Maya export of rigid-body transforms.

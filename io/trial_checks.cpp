@@ -53,9 +53,13 @@ std::vector<std::string> LikelyMistakes(const TrialDescription& description, con
   }
   const Camera& camera = trial.cameras.front();
   const double field = camera.PixelFootprint(centre) * std::max(camera.width, camera.height);
+  // One small bone is no surprise, but a rig is not built for a trial of nothing else.
+  const bool all_small = std::ranges::all_of(trial.bones, [&](const Bone& bone) {
+    return bone.volume.OccupiedBox().sizes().maxCoeff() < 0.06 * field;
+  });
   for (const Bone& bone : trial.bones) {
     const double length = bone.volume.OccupiedBox().sizes().maxCoeff();
-    if (length > 2.2 * field || length < 0.035 * field) {
+    if (length > 2.2 * field || length < 0.035 * field || all_small) {
       mistakes.push_back(
           fmt::format("{} is {:.3g} long, and the field of view {:.3g} wide; check that its voxel size and "
                       "the calibration are in the same unit",

@@ -43,6 +43,13 @@ PoseSeries ColumnForBone(TrackingTable table, const std::filesystem::path& path,
     column = table.bones.size() == 1 ? 0 : bone;
   }
   PoseSeries& poses = table.bones[column];
+  // Empty lines that make up for the missing rows are more likely frames that were cleared in a spreadsheet.
+  if (!table.skipped_lines.empty() &&
+      std::ssize(poses) + std::ssize(table.skipped_lines) == trial.frame_count) {
+    throw FileError(path, table.skipped_lines.front(),
+                    "this line is empty, and would shift the later poses; write NaN in every cell of a frame "
+                    "without a pose");
+  }
   if (warnings != nullptr && std::ssize(poses) != trial.frame_count) {
     std::string warning = fmt::format("{}: has {} rows for {} frames; row 1 is taken as frame 0",
                                       path.string(), poses.size(), trial.frame_count);

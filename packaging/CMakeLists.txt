@@ -12,7 +12,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/bonetrack.1 DESTINATION ${CMAKE_INSTAL
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME bonetrack)
 install(DIRECTORY ../sample_data/ DESTINATION share/bonetrack/sample PATTERN "*.recovery-*" EXCLUDE)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack)
+install(FILES ../README.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack RENAME copyright)
 
 if(BONETRACK_GUI)

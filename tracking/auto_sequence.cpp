@@ -257,7 +257,7 @@ class Follower {
     if (LooksMirrored(task)) return "the volume's mirror image fits better; check its side and VolumeFlip";
     if (LooksLikeAnotherBone(task))
       return "the match is poor in much of the trial; check the volume and the calibration";
-    return FarFromItsStarts(task) ? "found far from its start; check that the volume is this bone's" : "";
+    return FarFromItsStarts(task) ? "found far from its start; check the start, its unit and the volume" : "";
   }
 
   void Conclude(int task) {

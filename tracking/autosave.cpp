@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <algorithm>
 #include <random>
@@ -19,13 +18,9 @@ std::array<std::filesystem::path, 2> RecoveryFolders(const Trial& trial) {
   const std::filesystem::path beside =
       std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path).parent_path());
   const QString state = qEnvironmentVariable("XDG_STATE_HOME");
-  const QByteArray name =
-      QCryptographicHash::hash(QByteArray::fromStdString(beside.string()), QCryptographicHash::Sha1)
-          .toHex()
-          .left(16);
   const std::filesystem::path root =
       (state.isEmpty() ? QDir::homePath() + "/.local/state" : state).toStdString();
-  return {beside, root / "bonetrack" / name.toStdString()};
+  return {beside, root / "bonetrack" / PathDigest(beside)};
 }
 
 std::string RecoveryPrefix(const Trial& trial) { return trial.name + ".recovery-"; }

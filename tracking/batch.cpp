@@ -37,14 +37,13 @@ std::vector<std::string> DevicesToUse(const BatchRequest& request) {
   return choices.size() > 1 ? choices : std::vector<std::string>(1);
 }
 
-// Trials of one name from different folders must not share their results.
+// Trials of one name must not share their results, whichever others are in the batch.
 std::filesystem::path OutFolderOf(const BatchRequest& request, int index) {
-  const std::filesystem::path& file = request.files[index];
-  if (request.out_folder.empty()) return file.parent_path() / "Results";
-  const auto namesakes = std::count_if(request.files.begin(), request.files.begin() + index,
-                                       [&](const auto& other) { return other.stem() == file.stem(); });
-  return request.out_folder / (namesakes == 0 ? file.stem().string()
-                                              : fmt::format("{} ({})", file.stem().string(), namesakes + 1));
+  if (request.out_folder.empty()) return request.files[index].parent_path() / "Results";
+  const std::filesystem::path file =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(request.files[index]));
+  return request.out_folder / fmt::format("{}-{}-{}", file.parent_path().filename().string(),
+                                          file.stem().string(), PathDigest(file).substr(0, 6));
 }
 
 // `device` is opened when first needed, and dropped if it fails.

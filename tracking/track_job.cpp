@@ -67,28 +67,30 @@ class Results {
         record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
     if (!job.filters.empty()) record_.settings["filters"] = job.filters.filename().string();
     for (const BoneTask& task : request.bones) bones_.push_back(task.bone);
-    const std::filesystem::path record_path = RunRecordPath(folder_, trial.name);
-    const bool ours =
-        std::filesystem::exists(record_path) && std::filesystem::exists(ReportPath(folder_, trial));
-    if (ours && job.resume) {
-      RunRecord earlier = ReadRunRecord(record_path);
-      finished_ = earlier.finished && earlier.settings == record_.settings;
-      record_.tracking_seconds = earlier.tracking_seconds;
-    }
+    record_.trial = std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path))
+                        .lexically_proximate(std::filesystem::canonical(folder_))
+                        .generic_string();
+    const std::optional<RunRecord> earlier = EarlierRecord(job.resume);
+    const bool ours = earlier && earlier->trial == record_.trial;
+    if (earlier && job.resume) Continue(*earlier);
     if (ours) Read(job.resume);
+    // Without a resume, frames outside the range become NaN.
+    const bool narrower = ours && !job.resume && std::ssize(FramesOf(request)) < trial.frame_count &&
+                          earlier->settings != record_.settings;
     std::error_code ignored;
     const bool holds_starts = std::filesystem::equivalent(
         folder_, job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder, ignored);
     for (const int bone : bones_) {
       const std::filesystem::path path = TrackingPath(folder_, trial, bone);
-      if (std::filesystem::exists(path) && (!ours || (holds_starts && !job.resume))) foreign_.push_back(path);
+      if (std::filesystem::exists(path) && (!ours || narrower || (holds_starts && !job.resume)))
+        foreign_.push_back(path);
     }
   }
 
   bool finished() const { return finished_; }
   FitTable& fits() { return fits_; }
   RunRecord& record() { return record_; }
-  // Files that hold something other than an earlier run's results.
+  // Files that hold something which this run will not make again.
   const std::vector<std::filesystem::path>& foreign() const { return foreign_; }
 
   std::vector<Fit> Own() const {
@@ -117,6 +119,33 @@ class Results {
   }
 
  private:
+  std::optional<RunRecord> EarlierRecord(bool needed) const {
+    const std::filesystem::path path = RunRecordPath(folder_, trial_.name);
+    if (!std::filesystem::exists(path) || !std::filesystem::exists(ReportPath(folder_, trial_))) return {};
+    try {
+      return ReadRunRecord(path);
+    } catch (const FileError&) {
+      if (needed) throw;
+      return {};
+    }
+  }
+
+  void Continue(RunRecord earlier) {
+    if (earlier.trial != record_.trial)
+      throw FileError(
+          folder_,
+          fmt::format("holds the results of another trial, {}; choose another folder, or leave out --resume",
+                      earlier.trial));
+    for (const char* name : {"method", "cost", "contact"}) {
+      if (earlier.settings[name] == record_.settings[name]) continue;
+      throw FileError(
+          folder_, fmt::format("was tracked with {} {}; give the same options, or leave out --resume", name,
+                               earlier.settings[name]));
+    }
+    finished_ = earlier.finished && earlier.settings == record_.settings;
+    record_.tracking_seconds = earlier.tracking_seconds;
+  }
+
   // The rows of bones that are not tracked now stay in the report.
   void Read(bool resume) {
     if (!resume && std::ssize(bones_) == trial_.bone_count()) return;

@@ -48,7 +48,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   for (const ShownBone& shown : bones) {
     const Bone& bone = scene.trial().bones[shown.bone];
     RaySettings rays = ClassicRays(bone, style.outlines ? DrrSettings() : style.filters.renderer);
-    if (!style.outlines && style.filters == CameraFilters() && !bone.implant) {
+    if (!style.outlines && style.filters.renderer == DrrSettings() && !bone.implant) {
       // At the default intensity a CT's bone is too faint to see.
       const BoneShape& shape = scene.Shape(shown.bone);
       rays.gain = bone.volume.full_scale / (shape.typical * shape.size);

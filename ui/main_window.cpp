@@ -34,6 +34,7 @@ MainWindow::MainWindow(Session& session)
       pages_(new QStackedWidget),
       pane_area_(new QWidget) {
   setAcceptDrops(true);
+  qApp->installEventFilter(this);
   session.LoadPreferences();
   AddMenus();
   AddToolBar();
@@ -250,6 +251,17 @@ void MainWindow::RefreshStatusBar() {
                          : display.problem().empty() ? "Starting the device…"
                                                      : "No device";
   statusBar()->findChild<QToolButton*>("device")->setText(device);
+}
+
+// Qt lets a field keep the keys that type text, but not those that enter or step it.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride) return false;
+  const bool field = watched->inherits("QAbstractSpinBox") || watched->inherits("QLineEdit") ||
+                     QApplication::activePopupWidget() != nullptr;
+  const QList<int> keys = {Qt::Key_Return, Qt::Key_Enter, Qt::Key_Up, Qt::Key_Down};
+  if (!field || !keys.contains(static_cast<QKeyEvent*>(event)->key())) return false;
+  event->accept();
+  return true;
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

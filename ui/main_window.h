@@ -34,6 +34,7 @@ class MainWindow : public QMainWindow {
   void Refresh();
   void RefreshStatusBar();
 
+  bool eventFilter(QObject* watched, QEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;

@@ -51,7 +51,8 @@ void Session::Watch(QObject* owner, std::function<void()> refresh) {
 // move and the panels only some.
 void Session::Changed() {
   ++revision_;
-  if (!refresh_.isActive()) refresh_.start(activity.progress ? 100 : dragging ? 60 : 0);
+  const int wait = activity.progress ? 100 : dragging ? 60 : 0;
+  if (!refresh_.isActive() || wait < refresh_.interval()) refresh_.start(wait);
   if (dragging && on_drag) on_drag();
 }
 

@@ -23,6 +23,19 @@ class Batch(ProgramTest):
         rows = self.run_json("batch", *trials, "--resume", status=1)["files"]
         self.assertEqual([row["state"] for row in rows], ["skipped", "failed", "skipped"])
 
+    def test_trials_of_one_name_never_share_results(self):
+        other = self.copy_sample("other")
+        first, second = (
+            self.run_json("batch", trial, "--out", self.out, "--resume")["files"][0]
+            for trial in (self.trial, other)
+        )
+        self.assertEqual(second["state"], "done")
+        self.assertNotEqual(first["message"], second["message"])
+        self.assertIn(
+            "another trial",
+            self.run_program("track", other, "--out", first["message"], "--resume", status=1).stderr,
+        )
+
     def test_slurm_scripts_keep_paths_intact(self):
         trials = self.three_trials()
         self.run_program("batch", *trials, "--slurm", self.out)

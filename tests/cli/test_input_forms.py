@@ -93,6 +93,13 @@ class InputForms(ProgramTest):
         subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
         self.assert_same(self.trial, 1e-9, 1e-4, env={"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"})
 
+    def test_rows_cleared_in_a_spreadsheet_do_not_shift_the_rest(self):
+        rows = (self.root / "Truth/phantom_upper.tra").read_text().splitlines()
+        (self.root / "Tracking/phantom_upper.tra").write_text("\n".join([*rows[:3], "," * 15, *rows[4:]]))
+        self.assertIn(
+            "upper.tra:4", self.run_program("track", self.trial, "--out", self.out, status=1).stderr
+        )
+
     def test_swapped_folders_are_noticed(self):
         replace_text(self.trial, "Radiographs/camera1", "Radiographs/cam2")
         replace_text(self.trial, "Radiographs/camera2", "Radiographs/camera1")

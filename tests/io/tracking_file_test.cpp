@@ -52,8 +52,9 @@ TEST(TrackingFile, RefusesWhatIsNotAPose) {
   const auto parse = [](const std::string& second) {
     return [second] { ParseTracking(std::string(kRow) + "\n" + second + "\n", "t.tra"); };
   };
-  for (const char* row : {"1,2,3", "0,-1,0,NaN,1,0,0,2,0,0,1,3,0,0,0,1", "0,-2,0,1,2,0,0,2,0,0,2,3,0,0,0,1",
-                          "0,1,0,1,1,0,0,2,0,0,1,3,0,0,0,1"})
+  for (const char* row :
+       {"1,2,3", "#REF!,-1,0,1,1,0,0,2,0,0,1,3,0,0,0,1", "0,-1,0,NaN,1,0,0,2,0,0,1,3,0,0,0,1",
+        "0,-2,0,1,2,0,0,2,0,0,2,3,0,0,0,1", "0,1,0,1,1,0,0,2,0,0,1,3,0,0,0,1"})
     EXPECT_THAT(parse(row), Refuses("t.tra:2"));
   EXPECT_THAT([] { ParseTracking("a_X,a_Y,a_Z,b_X,b_Y,b_Z\n1,2,3,4,5,6\n", "t.csv"); }, Refuses("marker"));
 }

@@ -88,6 +88,17 @@ TEST_F(WindowTest, DragCanKeepThePlaceInTheOtherViewAndPivotsMoveAlone) {
   EXPECT_EQ(workspace().PoseAt(0, 0).matrix(), before.matrix());
 }
 
+TEST_F(WindowTest, ReturnEntersATypedValueAndDoesNotSnap) {
+  Open(trial_);
+  auto* yaw = window_->findChild<QDoubleSpinBox*>("yaw");
+  yaw->setFocus();
+  yaw->selectAll();
+  QTest::keyClicks(yaw, "5\r");
+  Settle();
+  EXPECT_NEAR(SixNumbersFromPose(workspace().PoseAt(0, 0))[3], 5, 1e-6);
+  EXPECT_TRUE(workspace().Report().empty());
+}
+
 TEST_F(WindowTest, PointingFindsABoneWithoutAPose) {
   Open(trial_);
   const std::array places = {PivotInPane(0), PivotInPane(1)};

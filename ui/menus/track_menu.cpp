@@ -10,16 +10,19 @@ constexpr const char* kTrackTopic = "track";
 void ReportRun(Session& session, const TrackSummary& summary, QAction* next_flagged) {
   const auto flagged =
       std::ranges::count_if(summary.fits, [](const Fit& fit) { return fit.status != FitStatus::kOk; });
-  session.Log(QString("%1 %2 bone frames in %3 s.")
+  session.Log(QString("%1 %2 %4 in %3 s.")
                   .arg(summary.cancelled ? "Stopped after" : "Tracked")
                   .arg(summary.fits.size())
-                  .arg(summary.seconds, 0, 'f', 2));
+                  .arg(summary.seconds, 0, 'f', 2)
+                  .arg(summary.fits.size() == 1 ? "pose" : "poses"));
   for (const std::string& message : summary.unreadable_frames) session.ShowError(message);
   if (flagged == 0) return;
   if (summary.fits.size() == 1) {
     const Fit& fit = summary.fits.front();
-    return session.Show(
-        {Notice::Kind::kWarning, "This fit is " + session.StatusText(fit.bone, fit.frame), {}, kTrackTopic});
+    return session.Show({Notice::Kind::kWarning,
+                         QString("Frame %1 is ").arg(fit.frame) + session.StatusText(fit.bone, fit.frame),
+                         {},
+                         kTrackTopic});
   }
   session.Show({Notice::Kind::kWarning,
                 QString("%1 of %2 poses need a look.").arg(flagged).arg(summary.fits.size()),
