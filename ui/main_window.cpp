@@ -208,7 +208,7 @@ void MainWindow::ArrangePanes() {
   QSplitter* row = nullptr;
   for (int camera = 0; camera < cameras; ++camera) {
     if (camera % columns == 0) rows->addWidget(row = new QSplitter);
-    row->addWidget(panes_.emplace_back(new CameraPane(session_, camera)));
+    row->addWidget(panes_.emplace_back(new CameraPane(session_, camera, panes_)));
     row->setSizes(QList<int>(row->count(), 1000));
   }
   rows->setSizes(QList<int>(rows->count(), 1000));

@@ -1,5 +1,6 @@
 #include "ui/views/camera_pane.h"
 
+#include <QOpenGLFunctions>
 #include <QOpenGLTextureBlitter>
 #include <QPainter>
 
@@ -26,9 +27,9 @@ QImage ComparisonImage(const Comparison& comparison) {
 
 }  // namespace
 
-CameraPane::CameraPane(Session& session, int camera)
+CameraPane::CameraPane(Session& session, int camera, const std::vector<CameraPane*>& panes)
     : ViewPane(session, session.display.has_gl()),
-      trial_(session.workspace.shared_trial()),
+      panes_(panes), trial_(session.workspace.shared_trial()),
       index_(camera),
       camera_(trial_->cameras[camera]) {
   setObjectName(QString("camera%1").arg(camera + 1));
@@ -172,6 +173,12 @@ bool CameraPane::RenderIfChanged() {
 }
 
 void CameraPane::PaintTexture() {
+  // A GPU is slow to switch between OpenCL and OpenGL, so all the panes' pictures are made together.
+  for (CameraPane* pane : panes_) pane->RenderIfChanged();
+  const QColor canvas(theme::kCanvas);
+  QOpenGLFunctions& gl = *QOpenGLContext::currentContext()->functions();
+  gl.glClearColor(canvas.redF(), canvas.greenF(), canvas.blueF(), 1);
+  gl.glClear(GL_COLOR_BUFFER_BIT);
   if (!RenderIfChanged() || shown_.texture == 0) return;
   if (!blitter_) {
     blitter_ = std::make_unique<QOpenGLTextureBlitter>();

@@ -9,7 +9,8 @@ namespace bonetrack {
 // One camera's radiograph with the bones over it.
 class CameraPane : public ViewPane {
  public:
-  CameraPane(Session& session, int camera);
+  // `panes` lists this one and its fellows.
+ CameraPane(Session& session, int camera, const std::vector<CameraPane*>& panes);
   ~CameraPane() override;
 
   Camera View() const override;
@@ -34,7 +35,8 @@ class CameraPane : public ViewPane {
   // Returns false if there is nothing to show.
   bool RenderIfChanged();
 
-  std::shared_ptr<const Trial> trial_;
+  const std::vector<CameraPane*>& panes_;
+ std::shared_ptr<const Trial> trial_;
   int index_;
   const Camera& camera_;
   double zoom_ = 1;

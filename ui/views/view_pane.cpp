@@ -1,6 +1,6 @@
 #include "ui/views/view_pane.h"
 
-#include <QOpenGLFunctions>
+
 #include <QOpenGLWidget>
 #include <QtWidgets>
 
@@ -13,15 +13,12 @@ using PaintFunction = std::function<void(QPainter&)>;
 
 class GlCanvas : public QOpenGLWidget {
  public:
-  GlCanvas(QWidget* parent, std::function<void()> paint) : QOpenGLWidget(parent), paint_(std::move(paint)) {}
+  GlCanvas(QWidget* parent, std::function<void()> paint) : QOpenGLWidget(parent), paint_(std::move(paint)) {
+    setUpdateBehavior(PartialUpdate);  // or Qt would clear it first
+  }
 
  private:
-  void paintGL() override {
-    const QColor canvas(theme::kCanvas);
-    context()->functions()->glClearColor(canvas.redF(), canvas.greenF(), canvas.blueF(), 1);
-    context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
-    paint_();
-  }
+  void paintGL() override { paint_(); }
 
   std::function<void()> paint_;
 };
