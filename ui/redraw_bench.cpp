@@ -29,14 +29,18 @@ double MeasureRedraws(MainWindow& window, Session& session, double seconds) {
     }
   };
   send(QEvent::MouseButtonPress, grip);
-  const Stopwatch clock;
-  int redraws = 0;
-  for (; clock.Seconds() < seconds; ++redraws) {
-    send(QEvent::MouseMove, grip + 30 * QPointF(std::cos(0.1 * redraws), std::sin(0.1 * redraws)));
-    session.Changed();
-    await_redraw();
-  }
-  const double rate = redraws / clock.Seconds();
+  const auto drag_for = [&](double duration) {
+    const Stopwatch clock;
+    int redraws = 0;
+    for (; clock.Seconds() < duration; ++redraws) {
+      send(QEvent::MouseMove, grip + 30 * QPointF(std::cos(0.1 * redraws), std::sin(0.1 * redraws)));
+      session.Changed();
+      await_redraw();
+    }
+    return redraws / clock.Seconds();
+  };
+  drag_for(0.5);  // the driver compiles its shaders
+  const double rate = drag_for(seconds);
   send(QEvent::MouseButtonRelease, grip);
   session.workspace.Undo();
   await_redraw();
