@@ -18,12 +18,16 @@ struct VolumeHeader {
 
 constexpr int kMostCorners = 4 * Hull::kSlabs;  // of a convex shape with twice as many faces as slabs
 
-// A sample on the far border also reads, with no weight, one row and one page beyond it.
-std::vector<int32_t> PairedAlongX(const std::vector<int16_t>& values, const std::array<int, 3>& size) {
-  std::vector<int32_t> pairs(values.size() + static_cast<size_t>(size[0]) * (size[1] + 1));
-  for (size_t i = 0; i + 1 < values.size(); ++i)
-    pairs[i] = values[i + 1] * 65536 + static_cast<uint16_t>(values[i]);
-  return pairs;
+// The layout of kernels/drr.cl. A sample on the far border also reads, with no weight, what lies beyond it.
+std::vector<std::array<int16_t, 4>> InQuads(const std::vector<int16_t>& values,
+                                            const std::array<int, 3>& size) {
+  const size_t row = size[0];
+  const size_t page = row * size[1];
+  const auto at = [&](size_t i) { return i < values.size() ? values[i] : int16_t{0}; };
+  std::vector<std::array<int16_t, 4>> quads(values.size() + 1);
+  for (size_t i = 0; i < values.size(); ++i)
+    quads[i] = {at(i), at(i + row), at(i + page), at(i + page + row)};
+  return quads;
 }
 
 }  // namespace
@@ -43,7 +47,7 @@ DeviceVolume::DeviceVolume(Device& device, const Density& density)
   if (device.uses_images()) {
     voxels_ = device.CreateImage(density.size, values);
   } else {
-    device.Upload(voxels_, PairedAlongX(values, density.size));
+    device.Upload(voxels_, InQuads(values, density.size));
   }
 
   const Hull hull = FitHull(density);

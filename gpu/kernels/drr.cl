@@ -19,13 +19,23 @@ typedef int16 RayInts;
 #define BLOCK_X (float16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3)
 #define BLOCK_Y (float16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3)
 
-#ifdef __AVX512F__
-#define GATHER(p, i) __builtin_ia32_gathersiv16si((int16)0, (const void*)(size_t)(p), i, 0xffff, 4)
-#else
-#define GATHER(p, i)                                                                                       \
-  (int16)((p)[i.s0], (p)[i.s1], (p)[i.s2], (p)[i.s3], (p)[i.s4], (p)[i.s5], (p)[i.s6], (p)[i.s7], (p)[i.s8], \
-          (p)[i.s9], (p)[i.sa], (p)[i.sb], (p)[i.sc], (p)[i.sd], (p)[i.se], (p)[i.sf])
-#endif
+typedef int4 __attribute__((aligned(8))) LooseCell;
+#define CELL(i) (*(__global const LooseCell*)(voxels + (i)))
+
+// Plain loads and a transpose: many processors' gather instructions are several times slower.
+INLINE void load_cells(__global const int2* voxels, int16 index, int16* pairs) {
+  const uint16 i = as_uint16(index);
+  const int16 a = (int16)(CELL(i.s0), CELL(i.s1), CELL(i.s2), CELL(i.s3));
+  const int16 b = (int16)(CELL(i.s4), CELL(i.s5), CELL(i.s6), CELL(i.s7));
+  const int16 c = (int16)(CELL(i.s8), CELL(i.s9), CELL(i.sa), CELL(i.sb));
+  const int16 d = (int16)(CELL(i.sc), CELL(i.sd), CELL(i.se), CELL(i.sf));
+  const int16 even_ab = (int16)(a.even, b.even), odd_ab = (int16)(a.odd, b.odd);
+  const int16 even_cd = (int16)(c.even, d.even), odd_cd = (int16)(c.odd, d.odd);
+  pairs[0] = (int16)(even_ab.even, even_cd.even);
+  pairs[1] = (int16)(odd_ab.even, odd_cd.even);
+  pairs[2] = (int16)(even_ab.odd, even_cd.odd);
+  pairs[3] = (int16)(odd_ab.odd, odd_cd.odd);
+}
 
 INLINE float lowest(float16 v) {
   const float8 a = MIN(v.lo, v.hi);
@@ -46,9 +56,14 @@ typedef int RayInts;
 #define TO_INT(v) (int)(v)
 #define BLOCK_X 0.0f
 #define BLOCK_Y 0.0f
-#define GATHER(p, i) (p)[i]
+
 #define lowest(v) (v)
 #define store(v, to, stride) *(to) = (v)
+
+INLINE void load_cells(__global const int2* voxels, int index, int* pairs) {
+  const int2 here = voxels[index], next = voxels[index + 1];
+  pairs[0] = here.x, pairs[1] = here.y, pairs[2] = next.x, pairs[3] = next.y;
+}
 #endif
 
 // Voxel centres are at whole numbers, and the volume has a border of zeros.
@@ -58,11 +73,11 @@ __constant sampler_t kTrilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAM
 #define SAMPLE(voxels, size, x, y, z) \
   read_imagef(voxels, kTrilinear, (float4)((x) + 0.5f, (y) + 0.5f, (z) + 0.5f, 0)).s0
 #else
-// Each word holds a voxel in its low half and the next one along x in its high half.
-#define VOXELS __global const int*
+// Each entry holds a voxel and the next along y, for this page and the next. Two entries make a whole cell.
+#define VOXELS __global const int2*
 #define SAMPLE sample_buffer
 
-INLINE Rays along_x(RayInts pair, Rays share) {
+INLINE Rays along_y(RayInts pair, Rays share) {
   const Rays low = TO_FLOAT((pair << 16) >> 16);
   return low + share * (TO_FLOAT(pair >> 16) - low);
 }
@@ -81,14 +96,11 @@ INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
   x -= TO_FLOAT(column);
   y -= TO_FLOAT(row);
   z -= TO_FLOAT(page);
-  const RayInts index = (page * size.y + row) * size.x + column;
-  const int next_page = size.x * size.y;
-  const Rays a = along_x(GATHER(voxels, index), x);
-  const Rays b = along_x(GATHER(voxels + size.x, index), x);
-  const Rays c = along_x(GATHER(voxels + next_page, index), x);
-  const Rays d = along_x(GATHER(voxels + next_page + size.x, index), x);
-  const Rays front = a + y * (b - a);
-  return (front + z * (c + y * (d - c) - front)) * (1.0f / 32767);
+  RayInts pairs[4];
+  load_cells(voxels, (page * size.y + row) * size.x + column, pairs);
+  const Rays a = along_y(pairs[0], y), b = along_y(pairs[1], y), c = along_y(pairs[2], y), d = along_y(pairs[3], y);
+  const Rays left = a + z * (b - a);
+  return (left + x * (c + z * (d - c) - left)) * (1.0f / 32767);
 }
 #endif
 

@@ -1,7 +1,5 @@
 #include "ui/views/camera_pane.h"
 
-#include <QOpenGLFunctions>
-#include <QOpenGLTextureBlitter>
 #include <QPainter>
 
 #include "tracking/setting_names.h"
@@ -29,14 +27,13 @@ QImage ComparisonImage(const Comparison& comparison) {
 
 CameraPane::CameraPane(Session& session, int camera, const std::vector<CameraPane*>& panes)
     : ViewPane(session, session.display.has_gl()),
-      panes_(panes), trial_(session.workspace.shared_trial()),
+      panes_(panes),
+      trial_(session.workspace.shared_trial()),
       index_(camera),
       camera_(trial_->cameras[camera]) {
   setObjectName(QString("camera%1").arg(camera + 1));
   CameraPane::ResetView();
 }
-
-CameraPane::~CameraPane() = default;
 
 double CameraPane::Scale() const {
   return zoom_ * std::min(1.0 * width() / camera_.width, 1.0 * height() / camera_.height);
@@ -121,7 +118,6 @@ void CameraPane::Render(Viewer& viewer) {
   caption_ = QString("Camera %1").arg(index_ + 1);
   shown_ = {};
   problem_.clear();
-  ++pictures_drawn_;
   viewer.ReadAhead(workspace.frame());
   if (state.overlay == OverlayMode::kCost) {
     shown_.image =
@@ -172,21 +168,9 @@ bool CameraPane::RenderIfChanged() {
   return true;
 }
 
-void CameraPane::PaintTexture() {
-  // A GPU is slow to switch between OpenCL and OpenGL, so all the panes' pictures are made together.
-  for (CameraPane* pane : panes_) pane->RenderIfChanged();
-  const QColor canvas(theme::kCanvas);
-  QOpenGLFunctions& gl = *QOpenGLContext::currentContext()->functions();
-  gl.glClearColor(canvas.redF(), canvas.greenF(), canvas.blueF(), 1);
-  gl.glClear(GL_COLOR_BUFFER_BIT);
-  if (!RenderIfChanged() || shown_.texture == 0) return;
-  if (!blitter_) {
-    blitter_ = std::make_unique<QOpenGLTextureBlitter>();
-    blitter_->create();
-  }
-  blitter_->bind();
-  blitter_->blit(shown_.texture, QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
-  blitter_->release();
+unsigned CameraPane::Texture() const {
+  return session_.display.viewer() != nullptr && trial_ == session_.workspace.shared_trial() ? shown_.texture
+                                                                                             : 0;
 }
 
 void CameraPane::PaintPicture(QPainter& painter) {
@@ -194,8 +178,9 @@ void CameraPane::PaintPicture(QPainter& painter) {
     return PaintMessage(painter, session_.display.problem().empty()
                                      ? "Preparing the device…"
                                      : "Nothing can be drawn: " + Text(session_.display.problem()));
-  if (trial_ != session_.workspace.shared_trial() || (!session_.display.has_gl() && !RenderIfChanged()))
-    return;
+  // A GPU is slow to switch between OpenCL and OpenGL, so all the panes' pictures are made together.
+  if (!std::ranges::all_of(panes_, &CameraPane::RenderIfChanged)) return;
+  ++pictures_drawn_;
   painter.setRenderHint(QPainter::SmoothPixmapTransform, session_.view.overlay == OverlayMode::kCost);
   if (!shown_.image.isNull()) painter.drawImage(place_, shown_.image);
   if (!problem_.empty()) PaintMessage(painter, Text(problem_));

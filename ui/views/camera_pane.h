@@ -2,16 +2,13 @@
 
 #include "ui/views/view_pane.h"
 
-class QOpenGLTextureBlitter;
-
 namespace bonetrack {
 
 // One camera's radiograph with the bones over it.
 class CameraPane : public ViewPane {
  public:
   // `panes` lists this one and its fellows.
- CameraPane(Session& session, int camera, const std::vector<CameraPane*>& panes);
-  ~CameraPane() override;
+  CameraPane(Session& session, int camera, const std::vector<CameraPane*>& panes);
 
   Camera View() const override;
   void ResetView() override;
@@ -20,7 +17,7 @@ class CameraPane : public ViewPane {
   int pictures_drawn() const { return pictures_drawn_; }
 
  private:
-  void PaintTexture() override;
+  unsigned Texture() const override;
   void PaintPicture(QPainter& painter) override;
   void Navigate(Qt::MouseButton button, const Vec2& move) override;
   void Zoom(double factor, const Vec2& about) override;
@@ -36,7 +33,7 @@ class CameraPane : public ViewPane {
   bool RenderIfChanged();
 
   const std::vector<CameraPane*>& panes_;
- std::shared_ptr<const Trial> trial_;
+  std::shared_ptr<const Trial> trial_;
   int index_;
   const Camera& camera_;
   double zoom_ = 1;
@@ -48,7 +45,7 @@ class CameraPane : public ViewPane {
   QRectF place_;
   QString caption_;
   std::string problem_;
-  std::unique_ptr<QOpenGLTextureBlitter> blitter_;
+
   int pictures_drawn_ = 0;
 };
 

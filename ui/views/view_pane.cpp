@@ -1,62 +1,25 @@
 #include "ui/views/view_pane.h"
 
-
-#include <QOpenGLWidget>
 #include <QtWidgets>
 
 #include "ui/theme.h"
+#include "ui/views/canvas.h"
 
 namespace bonetrack {
-namespace {
-
-using PaintFunction = std::function<void(QPainter&)>;
-
-class GlCanvas : public QOpenGLWidget {
- public:
-  GlCanvas(QWidget* parent, std::function<void()> paint) : QOpenGLWidget(parent), paint_(std::move(paint)) {
-    setUpdateBehavior(PartialUpdate);  // or Qt would clear it first
-  }
-
- private:
-  void paintGL() override { paint_(); }
-
-  std::function<void()> paint_;
-};
-
-class PlainCanvas : public QWidget {
- public:
-  PlainCanvas(QWidget* parent, PaintFunction paint) : QWidget(parent), paint_(std::move(paint)) {}
-
- private:
-  void paintEvent(QPaintEvent*) override {
-    QPainter painter(this);
-    paint_(painter);
-  }
-
-  PaintFunction paint_;
-};
-
-}  // namespace
 
 ViewPane::ViewPane(Session& session, bool use_gl) : session_(session) {
-  if (use_gl) gl_canvas_ = new GlCanvas(this, [this] { PaintTexture(); });
-  canvas_ = new PlainCanvas(this, [this](QPainter& painter) { Paint(painter); });
-  for (QWidget* canvas : findChildren<QWidget*>()) canvas->setAttribute(Qt::WA_TransparentForMouseEvents);
+  const PaintFunction paint = [this](QPainter& painter) { Paint(painter); };
+  canvas_ = use_gl ? MakeGlCanvas(this, [this] { return Texture(); }, paint) : MakePlainCanvas(this, paint);
+  canvas_->setAttribute(Qt::WA_TransparentForMouseEvents);
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
   setMinimumSize(120, 120);
   session.Watch(this, [this] { Redraw(); });
 }
 
-void ViewPane::Redraw() {
-  if (gl_canvas_ != nullptr) gl_canvas_->update();
-  canvas_->update();
-}
+void ViewPane::Redraw() { canvas_->update(); }
 
-void ViewPane::resizeEvent(QResizeEvent*) {
-  if (gl_canvas_ != nullptr) gl_canvas_->setGeometry(rect());
-  canvas_->setGeometry(rect());
-}
+void ViewPane::resizeEvent(QResizeEvent*) { canvas_->setGeometry(rect()); }
 
 std::optional<Manipulator> ViewPane::Handles() const {
   const Workspace& workspace = session_.workspace;
@@ -67,7 +30,6 @@ std::optional<Manipulator> ViewPane::Handles() const {
 }
 
 void ViewPane::Paint(QPainter& painter) {
-  if (gl_canvas_ == nullptr) painter.fillRect(rect(), theme::kCanvas);
   if (!session_.workspace.has_trial()) return;
   try {
     PaintPicture(painter);

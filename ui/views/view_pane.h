@@ -16,10 +16,9 @@ class ViewPane : public QWidget {
  protected:
   ViewPane(Session& session, bool use_gl);
 
-  // With OpenGL, under the rest. They are two widgets, since QPainter draws nothing after a blit in the same
-  // one.
-  virtual void PaintTexture() {}
   virtual void PaintPicture(QPainter& painter) = 0;
+  // With OpenGL: what lies under that, or 0.
+  virtual unsigned Texture() const { return 0; }
   // A drag that is on no handle, and a turn of the wheel.
   virtual void Navigate(Qt::MouseButton button, const Vec2& move) = 0;
   virtual void Zoom(double factor, const Vec2& about) = 0;
@@ -56,7 +55,6 @@ class ViewPane : public QWidget {
   std::optional<Manipulator> Handles() const;
   void Paint(QPainter& painter);
 
-  QWidget* gl_canvas_ = nullptr;
   QWidget* canvas_;
   std::optional<Drag> drag_;
   std::optional<Handle> hovered_;
