@@ -82,7 +82,9 @@ void DrrBatch::Render(int plane_count, bool moments) {
   const int block = device_->ray_block();
   for (const Run& run : runs_) {
     const double samples_per_ray = run.volume->diameter() / run.rays.step / 4;  // most of a window is empty
-    device_->Launch(kRender, {run.width / block, run.height / block, run.count},
+    std::array size = {run.width / block, run.height / block, run.count};
+    if (device_->lanes() > 1) std::swap(size[1], size[2]);  // see VIEW_AXIS in the kernel
+    device_->Launch(kRender, size,
                     {run.volume->voxels(), run.volume->header(), device_views_, run.first,
                      static_cast<float>(run.rays.gain), static_cast<float>(run.rays.cutoff),
                      static_cast<float>(run.rays.ceiling), static_cast<float>(run.rays.saturation),

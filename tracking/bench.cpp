@@ -126,13 +126,21 @@ BenchResult Bench(const BenchRequest& request) {
   other.sampler = images ? Sampler::kBuffer : Sampler::kImage;
   Engine second(OpenDevice(other), request.trial);
   if (second.device()->uses_images() != images) {
-    const double rate = MeasureScoring(second, request, frame, CostKind::kNcc, 100).poses;
+    // In turns, and the best of each, so that other work on the machine does not decide the ratio.
+    BenchRequest brief = request;
+    brief.seconds /= 3;
+    double image_rate = 0;
+    double buffer_rate = 0;
+    for (int round = 0; round < 3; ++round) {
+      image_rate = std::max(
+          image_rate, MeasureScoring(images ? engine : second, brief, frame, CostKind::kNcc, 100).poses);
+      buffer_rate = std::max(
+          buffer_rate, MeasureScoring(images ? second : engine, brief, frame, CostKind::kNcc, 100).poses);
+    }
+    out.push_back({"image_sampler_poses_per_second", "3D-image sampler, NCC", image_rate, "poses/s"});
+    out.push_back({"buffer_sampler_poses_per_second", "buffer sampler, NCC", buffer_rate, "poses/s"});
     out.push_back(
-        {"image_sampler_poses_per_second", "3D-image sampler, NCC", images ? small.poses : rate, "poses/s"});
-    out.push_back(
-        {"buffer_sampler_poses_per_second", "buffer sampler, NCC", images ? rate : small.poses, "poses/s"});
-    out.push_back({"buffer_over_image", "buffer sampler over 3D-image sampler",
-                   images ? rate / small.poses : small.poses / rate, "times"});
+        {"buffer_over_image", "buffer sampler over 3D-image sampler", buffer_rate / image_rate, "times"});
   }
   out.push_back({"samples_per_second", "volume samples, NCC", small.samples, "samples/s"});
 

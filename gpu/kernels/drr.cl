@@ -2,6 +2,8 @@
 
 #define SLABS 13
 #define COUNTERS 4096
+// A processor takes one band of all the views before the next, while that part of the volume is in its cache.
+#define VIEW_AXIS (LANES == 1 ? 2 : 1)
 
 // Matches VolumeHeader in gpu/volume.cpp.
 typedef struct {
@@ -22,19 +24,32 @@ typedef int16 RayInts;
 typedef int4 __attribute__((aligned(8))) LooseCell;
 #define CELL(i) (*(__global const LooseCell*)(voxels + (i)))
 
-// Plain loads and a transpose: many processors' gather instructions are several times slower.
+#define CELLS(first) (int16)(CELL(i[first]), CELL(i[first + 4]), CELL(i[first + 8]), CELL(i[first + 12]))
+#define LOWS 0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29
+#define HIGHS 2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31
+#define FIRSTS 0, 1, 16, 17, 4, 5, 20, 21, 8, 9, 24, 25, 12, 13, 28, 29
+#define SECONDS 2, 3, 18, 19, 6, 7, 22, 23, 10, 11, 26, 27, 14, 15, 30, 31
+#ifdef __clang__
+#define PICK(a, b, lanes) __builtin_shufflevector(a, b, lanes)
+#else
+#define PICK(a, b, lanes) shuffle2(a, b, (uint16)(lanes))
+#endif
+
+// Plain loads and a transpose, which take fewer steps than gathers. Indices are cheaper to read from memory than
+// from a vector's lanes, hence the volatile.
 INLINE void load_cells(__global const int2* voxels, int16 index, int16* pairs) {
-  const uint16 i = as_uint16(index);
-  const int16 a = (int16)(CELL(i.s0), CELL(i.s1), CELL(i.s2), CELL(i.s3));
-  const int16 b = (int16)(CELL(i.s4), CELL(i.s5), CELL(i.s6), CELL(i.s7));
-  const int16 c = (int16)(CELL(i.s8), CELL(i.s9), CELL(i.sa), CELL(i.sb));
-  const int16 d = (int16)(CELL(i.sc), CELL(i.sd), CELL(i.se), CELL(i.sf));
-  const int16 even_ab = (int16)(a.even, b.even), odd_ab = (int16)(a.odd, b.odd);
-  const int16 even_cd = (int16)(c.even, d.even), odd_cd = (int16)(c.odd, d.odd);
-  pairs[0] = (int16)(even_ab.even, even_cd.even);
-  pairs[1] = (int16)(odd_ab.even, odd_cd.even);
-  pairs[2] = (int16)(even_ab.odd, even_cd.odd);
-  pairs[3] = (int16)(odd_ab.odd, odd_cd.odd);
+  volatile int16 stored = index;
+  volatile const uint* i = (volatile const uint*)&stored;
+  int16 a = CELLS(0), b = CELLS(1), c = CELLS(2), d = CELLS(3);
+#ifdef __AVX512F__
+  __asm__("" : "+v"(a), "+v"(b), "+v"(c), "+v"(d));  // or LLVM merges loads and shuffles into three times as many
+#endif
+  const int16 low_ab = PICK(a, b, LOWS), high_ab = PICK(a, b, HIGHS);
+  const int16 low_cd = PICK(c, d, LOWS), high_cd = PICK(c, d, HIGHS);
+  pairs[0] = PICK(low_ab, low_cd, FIRSTS);
+  pairs[1] = PICK(low_ab, low_cd, SECONDS);
+  pairs[2] = PICK(high_ab, high_cd, FIRSTS);
+  pairs[3] = PICK(high_ab, high_cd, SECONDS);
 }
 
 INLINE float lowest(float16 v) {
@@ -77,9 +92,10 @@ __constant sampler_t kTrilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAM
 #define VOXELS __global const int2*
 #define SAMPLE sample_buffer
 
+// Times 65536. The low half is left in the high one, where it is less than a unit.
 INLINE Rays along_y(RayInts pair, Rays share) {
-  const Rays low = TO_FLOAT((pair << 16) >> 16);
-  return low + share * (TO_FLOAT(pair >> 16) - low);
+  const Rays low = TO_FLOAT(pair << 16);
+  return low + share * (TO_FLOAT(pair) - low);
 }
 
 INLINE Rays inside(Rays position, int size) {
@@ -100,7 +116,7 @@ INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
   load_cells(voxels, (page * size.y + row) * size.x + column, pairs);
   const Rays a = along_y(pairs[0], y), b = along_y(pairs[1], y), c = along_y(pairs[2], y), d = along_y(pairs[3], y);
   const Rays left = a + z * (b - a);
-  return (left + x * (c + z * (d - c) - left)) * (1.0f / 32767);
+  return (left + x * (c + z * (d - c) - left)) * (1.0f / 32767 / 65536);
 }
 #endif
 
@@ -109,8 +125,8 @@ INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
 __kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global const View* views, int first_view,
                      float gain, float cutoff, float ceiling, float saturation, int moment_plane, __global float* planes,
                      __global uint* counters) {
-  const View view = views[first_view + get_global_id(2)];
-  const int column = get_global_id(0) * RAY_BLOCK, row = get_global_id(1) * RAY_BLOCK;
+  const View view = views[first_view + get_global_id(VIEW_AXIS)];
+  const int column = get_global_id(0) * RAY_BLOCK, row = get_global_id(3 - VIEW_AXIS) * RAY_BLOCK;
   if (column >= view.width || row >= view.height) return;
 
   const Rays u = (float)column + BLOCK_X, v = (float)row + BLOCK_Y;
@@ -159,7 +175,7 @@ __kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global co
       moment += k * value;
     }
     // Neighbouring work-items count in neighbouring words, so that none waits for another.
-    const int counter = ((column & 7) + 8 * row + 251 * (column >> 3) + 64 * (int)get_global_id(2)) % COUNTERS;
+    const int counter = ((column & 7) + 8 * row + 251 * (column >> 3) + 64 * (int)get_global_id(VIEW_AXIS)) % COUNTERS;
     atomic_add(counters + counter, (last - first + 1) * RAY_BLOCK * RAY_BLOCK);
     const float4 voxel = volume->voxel_size;
     dx *= voxel.x;
