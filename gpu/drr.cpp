@@ -52,12 +52,16 @@ View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const C
 
   // Samples lie on planes of equal depth that move with the bone, so that a cost changes smoothly with the
   // pose.
-  const Pose camera_from_bone = camera.camera_from_lab * lab_from_bone;
-  const Eigen::Affine3d index_from_camera = volume.index_from_bone() * camera_from_bone.inverse();
-  const Mat3 step_from_pixel = rays.step * index_from_camera.linear() * camera.intrinsics.inverse();
+  const Mat3 lab_from_camera = camera.camera_from_lab.linear().transpose();
+  const Vec3 source = -(lab_from_camera * camera.camera_from_lab.translation());
+  const Mat3 index_from_lab = volume.index_from_bone().linear() * lab_from_bone.linear().transpose();
+  const Vec3 source_index =
+      index_from_lab * (source - lab_from_bone.translation()) + volume.index_from_bone().translation();
+  const Mat3 step_from_pixel = rays.step * (index_from_lab * lab_from_camera) * camera.intrinsics.inverse();
   const Vec3 step = step_from_pixel * Vec3(window.x, window.y, 1);
-  const double steps_to_bone = (camera_from_bone * volume.centre()).z() / rays.step;
-  views_.push_back({.point = Floats(index_from_camera.translation() + steps_to_bone * step, steps_to_bone),
+  const double steps_to_bone =
+      lab_from_camera.col(2).dot(lab_from_bone * volume.centre() - source) / rays.step;
+  views_.push_back({.point = Floats(source_index + steps_to_bone * step, steps_to_bone),
                     .step = Floats(step, rays.step),
                     .step_dx = Floats(step_from_pixel.col(0), 0),
                     .step_dy = Floats(step_from_pixel.col(1), 0),

@@ -109,9 +109,7 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
   const int margin = FilterReach(filters.drr) + 1;
   std::vector<Slot> slots;
   std::vector<Slot> launched;
-  const auto collect = [&] {
-    if (launched.empty()) return;
-    const std::vector<ClassicSums> sums = batch_.Collect();
+  const auto record = [&](const std::vector<ClassicSums>& sums) {
     for (size_t i = 0; i < launched.size(); ++i) {
       if (sums[i].count == 0) continue;
       const auto [cost, rank] = CostAndRank(sums[i], settings.kind, launched[i].seen);
@@ -132,13 +130,14 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
       slots.push_back({pose, camera, ShareOnDetector(shadow, grids_[camera])});
     }
     if (!drrs().Full() && slots.size() < part && pose + 1 < poses.size()) continue;
-    collect();
+    const std::vector<ClassicSums> sums = launched.empty() ? std::vector<ClassicSums>() : batch_.Collect();
     batch_.Launch(filters.drr, settings.kind == CostKind::kSad);
+    record(sums);
     launched = std::exchange(slots, {});
-    part += 2 * launched.size();
+    part += launched.size() * 3 / 4;
     drrs().Clear();
   }
-  collect();
+  if (!launched.empty()) record(batch_.Collect());
 }
 
 ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose> poses,

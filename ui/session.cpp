@@ -51,7 +51,7 @@ void Session::Watch(QObject* owner, std::function<void()> refresh) {
 // move and the panels only some.
 void Session::Changed() {
   ++revision_;
-  const int wait = activity.progress || dragging ? 100 : 0;
+  const int wait = dragging ? 250 : activity.progress ? 100 : 0;
   if (!refresh_.isActive() || wait < refresh_.interval()) refresh_.start(wait);
   if (dragging && on_drag) on_drag();
 }
