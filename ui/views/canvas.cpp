@@ -4,6 +4,7 @@
 #include <QOpenGLTexture>
 #include <QOpenGLTextureBlitter>
 #include <QOpenGLWidget>
+#include <cstring>
 
 #include "ui/theme.h"
 
@@ -38,21 +39,41 @@ class GlCanvas : public QOpenGLWidget {
   void PaintOverlay() {
     const QSize pixels = size() * devicePixelRatioF();
     if (image_.size() != pixels) {
-      image_ = QImage(pixels, QImage::Format_RGBA8888_Premultiplied);
+      image_ = QImage(pixels, QImage::Format_ARGB32_Premultiplied);  // the fastest to paint on
+      inked_.assign(pixels.height(), 1);
       overlay_.destroy();
       overlay_.setFormat(QOpenGLTexture::RGBA8_UNorm);
       overlay_.setSize(pixels.width(), pixels.height());
       overlay_.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
       overlay_.allocateStorage();
+      image_.fill(0);
     }
     image_.setDevicePixelRatio(devicePixelRatioF());
-    image_.fill(0);
+
     {
       QPainter painter(&image_);
       painter.setFont(font());
       paint_(painter);
     }
-    overlay_.setData(QOpenGLTexture::RGBA, QOpenGLTexture::UInt8, image_.constBits());
+    UploadAndClear();
+  }
+
+  // Most rows are empty, and were so before.
+  void UploadAndClear() {
+    const std::vector<uchar> empty(image_.bytesPerLine());
+    overlay_.bind();
+    for (int y = 0, first = 0; y <= image_.height(); ++y) {
+      const bool inked =
+          y < image_.height() && std::memcmp(image_.constScanLine(y), empty.data(), empty.size()) != 0;
+      if (y < image_.height() && (std::exchange(inked_[y], inked) != 0 || inked)) continue;
+      if (y > first) {
+        context()->functions()->glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first, image_.width(), y - first,
+                                                GL_RGBA, GL_UNSIGNED_BYTE, image_.constScanLine(first));
+        std::memset(image_.scanLine(first), 0, (y - first) * empty.size());
+      }
+      first = y + 1;
+    }
+    overlay_.release();
   }
 
   void paintGL() override {
@@ -67,6 +88,7 @@ class GlCanvas : public QOpenGLWidget {
     if (!blitter_.isCreated()) blitter_.create();
     blitter_.bind();
     for (const unsigned texture : {picture, overlay_.textureId()}) {
+      blitter_.setRedBlueSwizzle(texture != picture);
       if (texture != 0) blitter_.blit(texture, QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
     }
     blitter_.release();
@@ -75,6 +97,7 @@ class GlCanvas : public QOpenGLWidget {
   std::function<unsigned()> picture_;
   PaintFunction paint_;
   QImage image_;
+  std::vector<uint8_t> inked_;  // per row of the texture
   QOpenGLTexture overlay_{QOpenGLTexture::Target2D};
   QOpenGLTextureBlitter blitter_;
 };
