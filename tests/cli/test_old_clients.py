@@ -70,6 +70,7 @@ class OldClients(ProgramTest):
         self.assertNotEqual(client.getNCC(0, right), unmasked)
         with self.assertRaises(AutoscoperServerError):
             client.setFrame(999)
+        client = self.open_client()  # it hangs up after an error
         self.assertEqual(client.getNumVolumes(), 2)
         client.closeConnection()
         # It leaves most of this reply unread, which spoils its connection.
