@@ -143,6 +143,7 @@ Pose ReadRigidTransformFile(const std::filesystem::path& path) {
 
 void WriteTransformFile(const std::filesystem::path& path, const Pose& transform) {
   std::vector<double> parameters;
+  parameters.reserve(12);
   for (int i = 0; i < 9; ++i) parameters.push_back(transform(i / 3, i % 3));
   for (int row = 0; row < 3; ++row) parameters.push_back(transform(row, 3));
   WriteAtomically(
