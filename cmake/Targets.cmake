@@ -53,4 +53,7 @@ function(bonetrack_test name)
   target_link_libraries(${name}_test PRIVATE bonetrack_test_support GTest::gmock_main ${ARGN})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND ${name}_test)
+  # PoCL's compiler installs a signal stack of its own, which AddressSanitizer would try to free.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "ASAN_OPTIONS=use_sigaltstack=0;LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leak_suppressions.txt")
 endfunction()
