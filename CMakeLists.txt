@@ -8,7 +8,7 @@ include(cmake/Targets.cmake)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 
 # Each folder uses only those above it.
-foreach(folder core io gpu anatomy tracking socket_server)
+foreach(folder core io gpu anatomy tracking workspace study socket_server)
   add_subdirectory(${folder})
 endforeach()
 if(BONETRACK_GUI)

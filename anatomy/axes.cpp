@@ -5,10 +5,10 @@
 #include <Eigen/Eigenvalues>
 
 #include "core/error.h"
-#include "io/files.h"
-#include "io/markups_file.h"
-#include "io/tracking_file.h"
-#include "io/transform_file.h"
+#include "io/bones/markups_file.h"
+#include "io/disk/files.h"
+#include "io/medical/transform_file.h"
+#include "io/poses/tracking_file.h"
 
 namespace bonetrack {
 namespace {

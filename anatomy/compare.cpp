@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "io/csv.h"
+#include "io/text/csv.h"
 
 namespace bonetrack {
 namespace {

@@ -7,8 +7,8 @@
 #include "anatomy/distance_field.h"
 #include "core/error.h"
 #include "core/parallel.h"
-#include "io/csv.h"
-#include "io/text.h"
+#include "io/text/csv.h"
+#include "io/text/text.h"
 
 namespace bonetrack {
 namespace {

@@ -9,7 +9,7 @@
 #include "anatomy/kinematics.h"
 #include "core/error.h"
 #include "core/version.h"
-#include "io/image_file.h"
+#include "io/images/image_file.h"
 
 namespace bonetrack {
 namespace {

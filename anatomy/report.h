@@ -8,7 +8,7 @@
 
 #include "core/fit.h"
 #include "core/trial.h"
-#include "io/run_record_file.h"
+#include "io/results/run_record_file.h"
 
 namespace bonetrack {
 

@@ -6,7 +6,7 @@
 #include "app/interrupt.h"
 #include "app/options.h"
 #include "core/error.h"
-#include "tracking/slurm.h"
+#include "study/slurm.h"
 
 namespace bonetrack {
 namespace {

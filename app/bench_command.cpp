@@ -4,9 +4,9 @@
 
 #include "app/options.h"
 #include "core/phantom.h"
-#include "io/write_trial.h"
-#include "tracking/bench.h"
-#include "tracking/workspace_files.h"
+#include "io/trial/write_trial.h"
+#include "study/bench.h"
+#include "workspace/workspace_files.h"
 
 namespace bonetrack {
 namespace {

@@ -3,7 +3,7 @@
 #include "anatomy/compare.h"
 #include "app/options.h"
 #include "core/error.h"
-#include "io/files.h"
+#include "io/disk/files.h"
 
 namespace bonetrack {
 namespace {

@@ -3,9 +3,9 @@
 #include "anatomy/convert.h"
 #include "app/options.h"
 #include "core/keyed_track.h"
-#include "io/files.h"
-#include "io/trial_layout.h"
-#include "tracking/workspace_files.h"
+#include "io/disk/files.h"
+#include "io/trial/trial_layout.h"
+#include "workspace/workspace_files.h"
 
 namespace bonetrack {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "app/options.h"
 #include "core/parallel.h"
-#include "io/load_trial.h"
-#include "tracking/workspace_files.h"
+#include "io/trial/load_trial.h"
+#include "workspace/workspace_files.h"
 
 namespace bonetrack {
 namespace {

@@ -4,7 +4,7 @@
 #include "anatomy/kinematics.h"
 #include "app/options.h"
 #include "core/error.h"
-#include "io/files.h"
+#include "io/disk/files.h"
 
 namespace bonetrack {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "io/load_trial.h"
-#include "io/trial_layout.h"
+#include "io/trial/load_trial.h"
+#include "io/trial/trial_layout.h"
 
 namespace bonetrack {
 

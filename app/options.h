@@ -8,9 +8,9 @@
 #include <string_view>
 
 #include "app/context.h"
-#include "io/tracking_file.h"
+#include "io/poses/tracking_file.h"
 #include "tracking/engine.h"
-#include "tracking/saved_tracks.h"
+#include "workspace/saved_tracks.h"
 
 namespace bonetrack {
 

@@ -2,9 +2,9 @@
 
 #include "app/options.h"
 #include "core/limits.h"
-#include "io/image_file.h"
-#include "tracking/overlay.h"
-#include "tracking/workspace_files.h"
+#include "io/images/image_file.h"
+#include "workspace/overlay.h"
+#include "workspace/workspace_files.h"
 
 namespace bonetrack {
 namespace {

@@ -3,8 +3,8 @@
 #include "anatomy/report.h"
 #include "app/options.h"
 #include "core/error.h"
-#include "io/files.h"
-#include "tracking/overlay.h"
+#include "io/disk/files.h"
+#include "workspace/overlay.h"
 
 namespace bonetrack {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "app/options.h"
-#include "io/csv.h"
+#include "io/text/csv.h"
 #include "tracking/setting_names.h"
-#include "tracking/workspace_files.h"
+#include "workspace/workspace_files.h"
 
 namespace bonetrack {
 namespace {

@@ -3,8 +3,8 @@
 #include "app/options.h"
 #include "core/limits.h"
 #include "core/phantom.h"
-#include "io/trial_layout.h"
-#include "io/write_trial.h"
+#include "io/trial/trial_layout.h"
+#include "io/trial/write_trial.h"
 
 namespace bonetrack {
 namespace {

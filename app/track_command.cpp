@@ -5,8 +5,8 @@
 #include "app/interrupt.h"
 #include "app/options.h"
 #include "app/progress_bar.h"
+#include "study/track_job.h"
 #include "tracking/setting_names.h"
-#include "tracking/track_job.h"
 
 namespace bonetrack {
 namespace {

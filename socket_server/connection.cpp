@@ -4,7 +4,7 @@
 
 #include <QPointer>
 
-#include "io/text.h"
+#include "io/text/text.h"
 #include "socket_server/binary_protocol.h"
 
 namespace bonetrack::rpc {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "io/filter_file.h"
-#include "tracking/exports.h"
+#include "io/settings/filter_file.h"
+#include "workspace/exports.h"
 
 namespace bonetrack::rpc {
 namespace {

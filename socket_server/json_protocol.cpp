@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "tracking/setting_names.h"
-#include "tracking/workspace.h"
+#include "workspace/workspace.h"
 
 namespace bonetrack::rpc {
 namespace {

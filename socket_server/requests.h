@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "io/tracking_file.h"
-#include "tracking/locate.h"
+#include "io/poses/tracking_file.h"
+#include "tracking/locate/locate.h"
 #include "tracking/track.h"
 
 // What both protocols decode to, and what they encode. docs/protocol.md describes each.

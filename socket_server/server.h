@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "tracking/workspace_worker.h"
+#include "workspace/workspace_worker.h"
 
 class QObject;
 

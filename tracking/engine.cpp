@@ -1,8 +1,8 @@
 #include "tracking/engine.h"
 
-#include "tracking/classic_cost.h"
-#include "tracking/gradient_cost.h"
-#include "tracking/gradient_picture.h"
+#include "tracking/classic/classic_cost.h"
+#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/gradient_picture.h"
 
 namespace bonetrack {
 

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
-#include "tracking/sequence.h"
+#include "tracking/sequence/sequence.h"
 
 namespace bonetrack {
 

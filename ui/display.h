@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "gpu/shared_texture.h"
-#include "tracking/viewer.h"
 #include "ui/background.h"
 #include "ui/gl_context.h"
+#include "workspace/viewer.h"
 
 namespace bonetrack {
 

@@ -8,9 +8,9 @@
 #include "anatomy/distance_field.h"
 #include "anatomy/kinematics.h"
 #include "core/key_edits.h"
-#include "tracking/workspace_worker.h"
 #include "ui/display.h"
 #include "ui/views/manipulator.h"
+#include "workspace/workspace_worker.h"
 
 namespace bonetrack {
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "io/image_file.h"
+#include "io/images/image_file.h"
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;

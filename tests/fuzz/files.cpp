@@ -4,14 +4,14 @@
 #include <cstdlib>
 
 #include "core/error.h"
-#include "io/batch_file.h"
-#include "io/camera_file.h"
-#include "io/filter_file.h"
-#include "io/report_file.h"
-#include "io/session_file.h"
-#include "io/stl_file.h"
-#include "io/tracking_file.h"
-#include "io/trial_file.h"
+#include "io/bones/stl_file.h"
+#include "io/cameras/camera_file.h"
+#include "io/poses/tracking_file.h"
+#include "io/results/report_file.h"
+#include "io/results/session_file.h"
+#include "io/settings/batch_file.h"
+#include "io/settings/filter_file.h"
+#include "io/trial/trial_file.h"
 
 namespace bonetrack {
 namespace {

@@ -1,6 +1,6 @@
 #include "gpu/picture.h"
 #include "tests/support/scenes.h"
-#include "tracking/gradient_cost.h"
+#include "tracking/cost/gradient_cost.h"
 
 // Small enough for Oclgrind, and between them they launch every kernel.
 namespace bonetrack {

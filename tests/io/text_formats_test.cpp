@@ -1,11 +1,11 @@
 #include <regex>
 
-#include "io/batch_file.h"
-#include "io/camera_file.h"
-#include "io/csv.h"
-#include "io/files.h"
-#include "io/filter_file.h"
-#include "io/trial_file.h"
+#include "io/cameras/camera_file.h"
+#include "io/disk/files.h"
+#include "io/settings/batch_file.h"
+#include "io/settings/filter_file.h"
+#include "io/text/csv.h"
+#include "io/trial/trial_file.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 

@@ -1,6 +1,6 @@
-#include "io/tracking_file.h"
+#include "io/poses/tracking_file.h"
 
-#include "io/camera_file.h"
+#include "io/cameras/camera_file.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 

@@ -6,8 +6,8 @@
 #include <QThread>
 #include <fstream>
 
-#include "io/trial_layout.h"
-#include "io/write_trial.h"
+#include "io/trial/trial_layout.h"
+#include "io/trial/write_trial.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 

@@ -1,5 +1,5 @@
 #include "tests/support/scenes.h"
-#include "tracking/classic_search.h"
+#include "tracking/classic/classic_search.h"
 
 namespace bonetrack {
 namespace {

@@ -1,4 +1,4 @@
-#include "tracking/locate.h"
+#include "tracking/locate/locate.h"
 
 #include "core/voxelise.h"
 #include "tests/support/scenes.h"

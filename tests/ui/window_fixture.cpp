@@ -3,7 +3,7 @@
 #include <QTest>
 #include <QtWidgets>
 
-#include "io/trial_layout.h"
+#include "io/trial/trial_layout.h"
 #include "ui/widgets.h"
 
 namespace bonetrack {

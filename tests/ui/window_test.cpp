@@ -2,7 +2,7 @@
 #include <QtWidgets>
 #include <fstream>
 
-#include "io/files.h"
+#include "io/disk/files.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets.h"
 

@@ -3,9 +3,9 @@
 #include <QtWidgets>
 
 #include "core/error.h"
-#include "io/camera_file.h"
-#include "io/files.h"
-#include "io/load_trial.h"
+#include "io/cameras/camera_file.h"
+#include "io/disk/files.h"
+#include "io/trial/load_trial.h"
 
 namespace bonetrack {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "anatomy/prepare.h"
-#include "io/trial_file.h"
+#include "io/trial/trial_file.h"
 #include "ui/background.h"
 #include "ui/widgets.h"
 

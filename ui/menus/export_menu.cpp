@@ -1,13 +1,13 @@
 #include "anatomy/compare.h"
 #include "anatomy/report.h"
-#include "io/files.h"
-#include "io/report_file.h"
-#include "tracking/exports.h"
-#include "tracking/overlay.h"
-#include "tracking/saved_tracks.h"
+#include "io/disk/files.h"
+#include "io/results/report_file.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/menus/actions.h"
 #include "ui/widgets.h"
+#include "workspace/exports.h"
+#include "workspace/overlay.h"
+#include "workspace/saved_tracks.h"
 
 namespace bonetrack {
 namespace {

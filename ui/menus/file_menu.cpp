@@ -1,12 +1,12 @@
 #include <QtWidgets>
 
-#include "io/trial_layout.h"
-#include "tracking/exports.h"
-#include "tracking/xml_job.h"
+#include "io/trial/trial_layout.h"
+#include "study/xml_job.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/new_trial_dialog.h"
 #include "ui/menus/actions.h"
 #include "ui/menus/file_commands.h"
+#include "workspace/exports.h"
 
 namespace bonetrack {
 namespace {

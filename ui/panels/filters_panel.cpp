@@ -1,6 +1,6 @@
 #include <QtWidgets>
 
-#include "io/filter_file.h"
+#include "io/settings/filter_file.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets.h"
 

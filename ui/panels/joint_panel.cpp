@@ -1,11 +1,11 @@
 #include <QtWidgets>
 
-#include "tracking/saved_tracks.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/panels/panels.h"
 #include "ui/theme.h"
 #include "ui/views/frame_axis.h"
 #include "ui/widgets.h"
+#include "workspace/saved_tracks.h"
 
 namespace bonetrack {
 namespace {

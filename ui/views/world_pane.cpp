@@ -3,7 +3,7 @@
 #include <QPainter>
 
 #include "anatomy/chart.h"
-#include "tracking/scene.h"
+#include "tracking/model/scene.h"
 #include "ui/theme.h"
 
 namespace bonetrack {

@@ -1,0 +1,153 @@
+#include "io/trial/load_trial.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/voxelise.h"
+#include "io/bones/stl_file.h"
+#include "io/bones/volume_file.h"
+#include "io/cameras/camera_file.h"
+#include "io/disk/files.h"
+#include "io/images/video_files.h"
+#include "io/medical/medical_image_file.h"
+#include "io/medical/transform_file.h"
+#include "io/text/text.h"
+#include "io/trial/trial_checks.h"
+#include "io/trial/trial_file.h"
+
+namespace bonetrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsThere(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(path, error);
+}
+
+// Follows names whose letter case may differ, as it may on Windows.
+std::optional<fs::path> Descend(fs::path folder, std::span<const fs::path> names) {
+  for (const fs::path& name : names) {
+    fs::path next = folder / name;
+    std::error_code error;
+    if (!IsThere(next)) {
+      for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+        if (LowerCase(entry.path().filename().string()) == LowerCase(name.string()))
+          next = folder / entry.path().filename();
+      }
+    }
+    if (!IsThere(next)) return {};
+    folder = next;
+  }
+  return folder;
+}
+
+// For a trial from another computer: the longest ending of the path that exists beside the trial.
+fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial,
+                       std::vector<std::string>* warnings) {
+  if (IsThere(named)) return named;
+  const fs::path relative = named.relative_path();
+  const std::vector<fs::path> names(relative.begin(), relative.end());
+  for (size_t first = 0; first < names.size(); ++first) {
+    if (const auto found = Descend(trial.parent_path(), std::span(names).subspan(first))) {
+      if (warnings != nullptr)
+        warnings->push_back(fmt::format("{}:{}: the path does not exist here; using {} beside the trial",
+                                        trial.string(), line, found->string()));
+      return *found;
+    }
+  }
+  throw FileError(
+      trial, line,
+      fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
+}
+
+Bone LoadBone(const BoneDescription& description) {
+  Bone bone = {.name = BoneName(description.volume)};
+  if (LowerCaseExtension(description.volume) == ".stl") {
+    bone.implant = true;
+    bone.mesh = ReadStl(description.volume);
+    try {
+      bone.volume = Voxelise(*bone.mesh);
+    } catch (const Error& error) {
+      throw FileError(description.volume,
+                      fmt::format("{}; export the implant as a closed solid", error.what()));
+    }
+    return bone;
+  }
+  if (IsMedicalImageFile(description.volume)) {
+    if (std::ranges::count(description.flip, true) > 0) {
+      throw FileError(description.volume, "records its own directions; set its VolumeFlip to 0 0 0");
+    }
+    PlacedVolume placed = ReadMedicalVolume(description.volume);
+    bone.volume = std::move(placed.volume);
+    if (description.voxel_size) bone.volume.voxel_size = *description.voxel_size;
+    bone.ct_from_bone = placed.ct_from_bone;
+  } else {
+    bone.volume = ReadTiffVolume(description.volume, *description.voxel_size, description.flip);
+  }
+  if (!description.mesh.empty()) bone.mesh = ReadStl(description.mesh);
+  return bone;
+}
+
+void LoadCameras(const TrialDescription& description, Trial& trial) {
+  std::vector<int> counts;
+  for (const CameraDescription& camera : description.cameras) {
+    trial.calibration_files.push_back(camera.calibration);
+    trial.cameras.push_back(ReadCamera(camera.calibration, &trial.warnings));
+    OpenedVideo opened = OpenVideo(camera, trial.cameras.back(), description.bright_bones, trial.warnings);
+    trial.videos.push_back(std::move(opened.video));
+    counts.push_back(opened.frame_count);
+  }
+  trial.frame_count = std::ranges::min(counts);
+  if (std::ranges::max(counts) != trial.frame_count) {
+    trial.warnings.push_back(
+        fmt::format("{}: the cameras have unequal frame counts ({}); using the first {}. If one "
+                    "started late, give each camera a CameraDelay line",
+                    trial.path.string(), fmt::join(counts, ", "), trial.frame_count));
+  }
+}
+
+void LoadBones(const TrialDescription& description, Trial& trial) {
+  trial.bones.resize(description.bones.size());
+  ParallelFor(trial.bone_count(),
+              [&](int index) { trial.bones[index] = LoadBone(description.bones[index]); });
+  for (Bone& bone : trial.bones) {
+    if (std::ranges::count(trial.bones, bone.name, &Bone::name) > 1) {
+      throw FileError(
+          trial.path,
+          fmt::format("two volumes are named \"{}\" and would share a tracking file; rename one", bone.name));
+    }
+    try {
+      if (const auto file = FindCtTransform(trial.path.parent_path(), bone.name))
+        bone.ct_from_bone = ReadRigidTransformFile(*file);
+    } catch (const FileError& error) {
+      trial.warnings.emplace_back(error.what());  // tracking can do without it
+    }
+  }
+}
+
+}  // namespace
+
+Trial LoadTrial(const fs::path& path) {
+  Trial trial = {.path = path, .name = path.stem().string()};
+  const TrialDescription description = ReadTrialDescription(path, &trial.warnings);
+  trial.render_width = description.render_width;
+  trial.render_height = description.render_height;
+  trial.simplex_steps = description.simplex_steps;
+  LoadCameras(description, trial);
+  LoadBones(description, trial);
+  for (const std::string& mistake : LikelyMistakes(description, trial))
+    trial.warnings.push_back(path.string() + ": " + mistake);
+  return trial;
+}
+
+TrialDescription ReadTrialDescription(const fs::path& path, std::vector<std::string>* warnings) {
+  return ParseTrialDescription(ReadTextFile(path), path, warnings, [&](const fs::path& named, int line) {
+    return FindNamedFile(named, line, path, warnings);
+  });
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/trial.h"
+#include "io/trial/trial_file.h"
+
+namespace bonetrack {
+
+// Reads a .cfg file with its cameras and bones, and lists the frames. Show Trial::warnings to the user.
+Trial LoadTrial(const std::filesystem::path& path);
+
+// What the .cfg file says, with the paths at which LoadTrial finds its files.
+TrialDescription ReadTrialDescription(const std::filesystem::path& path,
+                                      std::vector<std::string>* warnings = nullptr);
+
+}  // namespace bonetrack

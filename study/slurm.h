@@ -1,0 +1,18 @@
+#pragma once
+
+#include "study/batch.h"
+
+namespace bonetrack {
+
+struct SlurmRequest {
+  BatchRequest batch;
+  std::filesystem::path folder;             // for the scripts, the logs and summary.txt
+  std::filesystem::path program;            // bonetrack, as the nodes see it
+  std::vector<std::string> sbatch_options;  // for the array's tasks
+};
+
+// Writes a job array with a task for each file, and a last job that sums them up. Returns the script that
+// submits both.
+std::filesystem::path WriteSlurmJob(const SlurmRequest& request);
+
+}  // namespace bonetrack

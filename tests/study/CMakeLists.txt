@@ -1,0 +1,1 @@
+bonetrack_test(study bonetrack_study)

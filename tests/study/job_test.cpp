@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "io/results/report_file.h"
+#include "io/trial/trial_layout.h"
+#include "io/trial/write_trial.h"
+#include "study/track_job.h"
+#include "tests/support/folders.h"
+#include "tests/support/scenes.h"
+
+namespace bonetrack {
+namespace {
+
+TEST(Handles, DoNotGrowWithTrackingAndGoWithTheEngine) {
+  const Phantom phantom = SmallPhantom({.frames = 3});
+  const auto trial = std::make_shared<Trial>(phantom.trial);
+  TrackPhantom(phantom, RequestFor(phantom));
+  const int idle = LiveHandles(*TestDevice());
+  for (int opened = 0; opened < 2; ++opened) {
+    Engine engine(TestDevice(), trial);
+    Track(engine, RequestFor(phantom));
+    const int busy = LiveHandles(*TestDevice());
+    EXPECT_GT(busy, idle);
+    for (int run = 0; run < 3; ++run) Track(engine, RequestFor(phantom));
+    EXPECT_EQ(LiveHandles(*TestDevice()), busy);
+  }
+  EXPECT_EQ(LiveHandles(*TestDevice()), idle);
+}
+
+TEST(Handles, AWorkGroupLimitOfOneTracksTheSame) {
+  const Phantom phantom = SmallPhantom({.frames = 1});
+  Engine limited(OpenDevice({.work_group_limit = 1}), std::make_shared<Trial>(phantom.trial));
+  EXPECT_TRUE(Track(limited, RequestFor(phantom))
+                  .fits.at(0)
+                  .lab_from_bone->isApprox(
+                      *TrackPhantom(phantom, RequestFor(phantom)).fits.at(0).lab_from_bone, 1e-4));
+}
+
+class Job : public testing::Test {
+ protected:
+  void SetUp() override {
+    job_ = {.trial = WriteTrial(folder_.path(), phantom_.trial), .out_folder = folder_ / "out"};
+    WriteTrialPoses(folder_ / "Tracking", phantom_.trial, phantom_.start);
+  }
+
+  int SavedPoses() const {
+    return static_cast<int>(std::ranges::count_if(ReadBonePoses(job_.out_folder, phantom_.trial, 1),
+                                                  [](const auto& pose) { return pose.has_value(); }));
+  }
+
+  void ExpectResumeFinishes() {
+    const PoseSeries before = ReadBonePoses(job_.out_folder, phantom_.trial, 1);
+    job_.resume = true;
+    const TrackJobResult resumed = RunTrackJob(job_, {TestDevice});
+    EXPECT_EQ(resumed.resumed, 4);
+    EXPECT_EQ(resumed.bone_frames, 6);
+    for (const Fit& fit : resumed.summary.fits) EXPECT_TRUE(IsRight(ErrorOf(phantom_, fit)));
+    EXPECT_TRUE(ReadBonePoses(job_.out_folder, phantom_.trial, 1)[1]->isApprox(*before[1], 1e-9));
+    EXPECT_EQ(ReadReport(ReportPath(job_.out_folder, phantom_.trial), phantom_.trial).size(), 10);
+    EXPECT_TRUE(RunTrackJob(job_, {TestDevice}).skipped);
+  }
+
+  const TempFolder folder_;
+  const Phantom phantom_ = SmallPhantom({.frames = 5});
+  TrackJob job_;
+};
+
+TEST_F(Job, ACancelKeepsWhatIsFinished) {
+  std::stop_source stop;
+  const auto cancel = [&](const Fit&, const TrackProgress& progress) {
+    return progress.done == 4 && stop.request_stop();
+  };
+  EXPECT_TRUE(RunTrackJob(job_, {TestDevice, {}, cancel}, stop.get_token()).summary.cancelled);
+  EXPECT_EQ(SavedPoses(), 2);
+  ExpectResumeFinishes();
+}
+
+TEST_F(Job, ADeviceThatFailsKeepsWhatIsFinished) {
+  for (const auto& [code, words] :
+       {std::pair(-4, "out of memory"), std::pair(-2, "CL_DEVICE_NOT_AVAILABLE")}) {
+    int fault = 0;
+    const auto open = [&] {
+      return OpenDevice({.launch_fault = [&](std::string_view, size_t) { return fault; }});
+    };
+    const auto fail = [&, error = code](const Fit&, const TrackProgress& progress) {
+      fault = progress.done == 4 ? error : 0;
+    };
+    EXPECT_THAT(ProblemsOf(RunTrackJob(job_, {open, {}, fail}).summary),
+                testing::ElementsAre(testing::HasSubstr(words)));
+    EXPECT_EQ(SavedPoses(), 2);
+  }
+  ExpectResumeFinishes();
+}
+
+TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
+  const Phantom phantom = SmallPhantom({.frames = 2});
+  std::stop_source stop;
+  int launches = 0;
+  const auto count_down = [&](std::string_view, size_t) {
+    if (--launches == 0) stop.request_stop();
+    return 0;
+  };
+  Engine engine(OpenDevice({.launch_fault = count_down}), std::make_shared<Trial>(phantom.trial));
+  for (const Method method : {Method::kAuto, Method::kSimplex}) {
+    for (int last = 1; last < 700; last += 1 + last / 3) {
+      TrackRequest request = RequestFor(phantom);
+      request.method = method;
+      stop = {};
+      launches = last;
+      for (const Fit& fit : Track(engine, request, stop.get_token()).fits)
+        EXPECT_TRUE(fit.status != FitStatus::kOk || IsRight(ErrorOf(phantom, fit))) << last;
+    }
+  }
+}
+
+TEST_F(Job, TwoRunsCannotShareAFolder) {
+  int refusals = 0;
+  const auto intrude = [&](const Fit&, const TrackProgress&) {
+    if (refusals++ == 0) {
+      EXPECT_THAT([&] { RunTrackJob(job_, {TestDevice}); }, Refuses("another process"));
+    }
+  };
+  RunTrackJob(job_, {TestDevice, {}, intrude});
+  EXPECT_EQ(SavedPoses(), 5);
+}
+
+TEST_F(Job, WritingOverTheStartsKeepsACopy) {
+  job_.out_folder = folder_ / "Tracking";
+  job_.first_frame = 4;
+  RunTrackJob(job_, {TestDevice});
+  EXPECT_TRUE(ReadTracking(folder_ / "Tracking/phantom_upper.tra.1.bak")
+                  .bones[0][0]
+                  ->isApprox(*phantom_.start[0][0], 1e-7));
+}
+
+}  // namespace
+
+}  // namespace bonetrack

@@ -1,0 +1,1 @@
+bonetrack_test(workspace bonetrack_workspace)

@@ -1,0 +1,179 @@
+#include "tracking/model/pyramid.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bonetrack {
+namespace {
+
+using Plane = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Flags = Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+constexpr float kBrightnessFloor = 0.02F;  // keeps the log's noise bounded in the darkest shadows
+constexpr float kWordsPerUnit = 16000;
+
+template <typename Pixel>
+Plane BinPixels(const Pixel* pixels, int width, int height, int bin) {
+  Plane binned(height / bin, width / bin);
+  Eigen::ArrayXf sums(width);
+  const float scale = 1.0F / static_cast<float>(bin * bin);
+  for (int y = 0; y < binned.rows(); ++y) {
+    sums.setZero();
+    for (int i = 0; i < bin; ++i) {
+      sums += Eigen::ArrayX<Pixel>::Map(pixels + static_cast<size_t>(y * bin + i) * width, width)
+                  .template cast<float>();
+    }
+    float* to = &binned(y, 0);
+    for (int x = 0; x < binned.cols(); ++x) {
+      float sum = sums[x * bin];
+      for (int i = 1; i < bin; ++i) sum += sums[x * bin + i];
+      to[x] = sum * scale;
+    }
+  }
+  return binned;
+}
+
+Plane BinPlane(const Plane& plane, int bin) {
+  return BinPixels(plane.data(), static_cast<int>(plane.cols()), static_cast<int>(plane.rows()), bin);
+}
+
+// Dark cells that reach the image's edge along both their row and their column. The field is convex, so a
+// dark implant that touches its rim is not taken for the outside.
+Flags OutsideField(const Flags& dark) {
+  const auto from_ends = [](const Flags& flags) {
+    Flags reached = Flags::Zero(flags.rows(), flags.cols());
+    for (Eigen::Index y = 0; y < flags.rows(); ++y) {
+      for (Eigen::Index x = 0; x < flags.cols() && flags(y, x); ++x) reached(y, x) = true;
+      for (Eigen::Index x = flags.cols() - 1; x >= 0 && flags(y, x); --x) reached(y, x) = true;
+    }
+    return reached;
+  };
+  return from_ends(dark) && from_ends(dark.transpose()).transpose();
+}
+
+Flags Grown(Flags flags, int steps) {
+  const Eigen::Index rows = flags.rows() - 1;
+  const Eigen::Index columns = flags.cols() - 1;
+  for (int step = 0; step < steps; ++step) {
+    const Flags old = flags;
+    flags.topRows(rows) = flags.topRows(rows) || old.bottomRows(rows);
+    flags.bottomRows(rows) = flags.bottomRows(rows) || old.topRows(rows);
+    flags.leftCols(columns) = flags.leftCols(columns) || old.rightCols(columns);
+    flags.rightCols(columns) = flags.rightCols(columns) || old.leftCols(columns);
+  }
+  return flags;
+}
+
+// Sets pixels without data to NaN, which then spreads through the binning and the blur.
+void MarkMissing(Plane& attenuation, const Plane& brightness, float brightest) {
+  constexpr int kCellsAcross = 200;
+  constexpr int kRimCells = 3;
+  const int cell =
+      std::max(1, static_cast<int>(std::min(brightness.rows(), brightness.cols())) / kCellsAcross);
+  const Plane cells = BinPlane(brightness, cell);
+  const Flags missing = Grown(OutsideField(cells < 0.06F * brightest), kRimCells);
+  for (Eigen::Index y = 0; y < attenuation.rows(); ++y) {
+    const Eigen::Index row = std::min(y / cell, missing.rows() - 1);
+    for (Eigen::Index column = 0; column < missing.cols(); ++column) {
+      if (!missing(row, column)) continue;
+      const Eigen::Index end = column + 1 == missing.cols() ? attenuation.cols() : (column + 1) * cell;
+      std::fill(&attenuation(y, 0) + column * cell, &attenuation(y, 0) + end, NAN);
+    }
+  }
+}
+
+void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words, int first_offset) {
+  constexpr float kSide = 0.166F;  // a Gaussian of 0.6 pixels
+  const Eigen::Index width = plane.cols();
+  Eigen::ArrayXf line(width + 2);
+  Eigen::ArrayXf blurred(width);
+  for (int y = 0; y < plane.rows(); ++y) {
+    line.segment(1, width) =
+        kSide * (plane.row(std::max(y - 1, 0)) + plane.row(std::min<Eigen::Index>(y + 1, plane.rows() - 1))) +
+        (1 - 2 * kSide) * plane.row(y);
+    line[0] = line[1];
+    line[width + 1] = line[width];
+    blurred = (kSide * (line.head(width) + line.tail(width)) + (1 - 2 * kSide) * line.segment(1, width)) *
+                  kWordsPerUnit +
+              1.5F;
+    uint16_t* to = words + image.Index(0, y) - first_offset;
+    for (Eigen::Index x = 0; x < width; ++x) to[x] = static_cast<uint16_t>(blurred[x] >= 1 ? blurred[x] : 0);
+  }
+}
+
+// Structure makes neighbouring differences alike; pure noise makes them opposite, with a correlation of -1/2.
+bool ShowsNothing(const Plane& plane) {
+  double product = 0;
+  double square = 0;
+  for (Eigen::Index y = 0; y < plane.rows(); ++y) {
+    for (Eigen::Index x = 2; x < plane.cols(); ++x) {
+      const double before = plane(y, x - 1) - plane(y, x - 2);
+      const double after = plane(y, x) - plane(y, x - 1);
+      if (std::isnan(before + after)) continue;
+      product += before * after;
+      square += after * after;
+    }
+  }
+  return square < 1e-6 || product < -0.3 * square;
+}
+
+}  // namespace
+
+PyramidLayout::PyramidLayout(const Trial& trial) {
+  constexpr int kLeastFinestSide = 400;
+  constexpr int kLeastSide = 48;
+  double voxel = std::numeric_limits<double>::max();
+  double length = 0;
+  for (const Bone& bone : trial.bones) {
+    const Volume& volume = bone.volume;
+    voxel = std::min(voxel, std::cbrt(volume.voxel_size.prod()));
+    length = std::max(
+        length, Vec3(volume.columns, volume.rows, volume.pages).cwiseProduct(volume.voxel_size).maxCoeff());
+  }
+  const Vec3 centre = CommonCentre(trial.cameras);
+  int levels = 1;
+  for (const Camera& camera : trial.cameras) {
+    const int side = std::min(camera.width, camera.height);
+    // Where the calibration does not say where the bones are, take the field to be a few bones wide.
+    const double footprint =
+        camera.Depth(centre) > length ? camera.PixelFootprint(centre) : 3 * length / side;
+    int bin = 1;
+    while (2 * bin * footprint < 1.05 * voxel && side / (2 * bin) >= kLeastFinestSide) bin *= 2;
+    bins.push_back(bin);
+    finest_pixel += bin * footprint / trial.camera_count();
+    levels = std::max(levels, 1 + static_cast<int>(std::log2(std::max(1, side / bin / kLeastSide))));
+  }
+  for (int index = 0; index < trial.camera_count(); ++index) {
+    images.emplace_back();
+    for (int level = 0; level < levels; ++level) {
+      words += images.back().emplace_back(trial.cameras[index].Binned(bins[index] << level), words).words();
+    }
+  }
+}
+
+int PyramidLayout::NearestLevel(double pixel) const {
+  return static_cast<int>(std::clamp(std::round(std::log2(pixel / finest_pixel)), 0.0, level_count() - 1.0));
+}
+
+Pyramid BuildPyramid(const Radiograph& image, const PyramidLayout& layout, int camera) {
+  const std::vector<PatchImage>& levels = layout.images[camera];
+  const int first_offset = levels.front().offset;
+  Pyramid pyramid = {.words =
+                         std::vector<uint16_t>(levels.back().offset + levels.back().words() - first_offset)};
+  const Plane brightness = BinPixels(image.pixels.data(), image.width, image.height, layout.bins[camera]);
+  // From blocks, so that a hot pixel does not set the scale.
+  const float brightest = std::max(BinPlane(brightness, 8).maxCoeff(), 1.0F);
+  Plane attenuation =
+      std::log(1.5F + kBrightnessFloor) - ((brightness / brightest).min(1.5F) + kBrightnessFloor).log();
+  attenuation = attenuation.max(0.0F).min(65000 / kWordsPerUnit);
+  MarkMissing(attenuation, brightness, brightest);
+  for (const PatchImage& level : levels) {
+    if (attenuation.size() == 0) break;
+    StoreBlurred(attenuation, level, pyramid.words.data(), first_offset);
+    if (&level == &levels.back()) pyramid.blank = ShowsNothing(attenuation);
+    attenuation = BinPlane(attenuation, 2);
+  }
+  return pyramid;
+}
+
+}  // namespace bonetrack

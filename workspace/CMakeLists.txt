@@ -1,0 +1,2 @@
+bonetrack_library(workspace)
+target_link_libraries(bonetrack_workspace PUBLIC bonetrack_tracking bonetrack_anatomy PRIVATE Qt6::Core)

@@ -1,0 +1,78 @@
+#include "workspace/viewer.h"
+
+#include <numeric>
+
+#include "core/error.h"
+#include "tracking/classic/classic_cost.h"
+#include "workspace/overlay.h"
+
+namespace bonetrack {
+
+Viewer::Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Trial> trial)
+    : engine_(device, std::move(trial)), picture_(device), loaded_(engine_.trial().cameras.size()) {
+  std::vector<int> bones(engine_.trial().bones.size());
+  std::iota(bones.begin(), bones.end(), 0);
+  engine_.WarmUp(bones, {});
+  std::vector<ShownBone> shown;
+  shown.reserve(bones.size());
+  for (const int bone : bones) shown.push_back({bone, engine_.scene().InFrontOfCamera(bone)});
+  const std::vector<Filter> chain = {{SobelFilter()}, {ContrastFilter()}, {GaussianFilter()}};
+  std::string problem;
+  Draw(0, 0, engine_.trial().cameras[0].Resized(32, 32), shown, {.outlines = false, .filters = {chain}},
+       problem);
+}
+
+const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones,
+                           PictureStyle style, std::string& problem) {
+  Scene& scene = engine_.scene();
+  Loaded& loaded = loaded_.at(camera);
+  if (loaded.frame != frame) {
+    try {
+      const auto image = scene.frames().Get(frame, camera);
+      if (image->radiograph.pixels.empty()) throw Error("This camera had not started yet.");
+      UploadRadiograph(*scene.device(), image->radiograph, loaded.image);
+      loaded.tone = ToneFor(image->radiograph);
+      loaded.problem.clear();
+    } catch (const DeviceError&) {
+      throw;
+    } catch (const Error& error) {
+      UploadRadiograph(*scene.device(), Radiograph(2, 2), loaded.image);
+      loaded.problem = error.what();
+    }
+    loaded.frame = frame;
+  }
+  problem = loaded.problem;
+  style.radiograph = style.radiograph && problem.empty();
+  style.tone = loaded.tone;
+  std::vector<PictureLayer> layers;
+  for (const ShownBone& shown : bones) {
+    const Bone& bone = scene.trial().bones[shown.bone];
+    RaySettings rays = ClassicRays(bone, style.outlines ? DrrSettings() : style.filters.renderer);
+    if (!style.outlines && style.filters.renderer == DrrSettings() && !bone.implant) {
+      // At the default intensity a CT's bone is too faint to see.
+      const BoneShape& shape = scene.Shape(shown.bone);
+      rays.gain = bone.volume.full_scale / (shape.typical * shape.size);
+    }
+    layers.push_back({&scene.ClassicVolume(shown.bone), rays, shown.lab_from_bone, BoneColour(shown.bone),
+                      engine_.OutlineLevel(shown.bone), shown.dashed});
+  }
+  picture_.Draw(loaded.image, scene.trial().cameras[camera], view, layers, style);
+  return picture_.pixels();
+}
+
+void Viewer::ReadAhead(int frame) {
+  std::vector<int> frames;
+  for (int next = frame; next < std::min(frame + 4, engine_.trial().frame_count); ++next)
+    frames.push_back(next);
+  engine_.scene().frames().Expect(frames);
+}
+
+const std::vector<double>& Viewer::CostAt(int frame, int bone, const Pose& pose,
+                                          const CostSettings& settings) {
+  const std::tuple question(frame, bone, pose.matrix(), settings);
+  if (scored_ != question) costs_ = engine_.Score(frame, bone, {&pose, 1}, settings).front();
+  scored_ = question;
+  return costs_;
+}
+
+}  // namespace bonetrack
