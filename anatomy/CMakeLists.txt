@@ -1,6 +1,6 @@
-find_package(VTK 9.1 REQUIRED COMPONENTS FiltersCore ImagingMorphological)
+find_package(VTK 9.1 REQUIRED COMPONENTS ImagingMorphological)
 
 bonetrack_library(anatomy)
 target_link_libraries(bonetrack_anatomy
   PUBLIC bonetrack_core bonetrack_io
-  PRIVATE VTK::FiltersCore VTK::ImagingMorphological Qt6::Core)
+  PRIVATE VTK::ImagingMorphological)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "anatomy/distance_field.h"
+#include "core/distance_field.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "io/text/csv.h"

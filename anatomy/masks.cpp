@@ -1,14 +1,11 @@
 #include "anatomy/masks.h"
 
-#include <vtkCellArray.h>
-#include <vtkFlyingEdges3D.h>
 #include <vtkIdTypeArray.h>
 #include <vtkImageConnectivityFilter.h>
 #include <vtkImageData.h>
 #include <vtkImageDilateErode3D.h>
 #include <vtkIntArray.h>
 #include <vtkNew.h>
-#include <vtkPolyData.h>
 
 #include <algorithm>
 
@@ -42,26 +39,6 @@ Mask Spread(const Mask& mask, int value, int radius) {
 
 }  // namespace
 
-Mask FillCavities(Mask mask) {
-  vtkNew<vtkPoints> edges;
-  const Eigen::Array3i last = mask.size.array() - 1;
-  ForEachIndex(mask.size, [&](const Index3& index) {
-    if ((index.array() == 0 || index.array() == last).count() >= 2)
-      edges->InsertNextPoint(index.x(), index.y(), index.z());
-  });
-  vtkNew<vtkPolyData> seeds;
-  seeds->SetPoints(edges);
-  vtkNew<vtkImageConnectivityFilter> outside;
-  outside->SetInputData(ToVtk(mask));
-  outside->SetSeedData(seeds);
-  outside->SetScalarRange(0, 0);
-  outside->SetLabelScalarTypeToUnsignedChar();
-  outside->SetLabelModeToConstantValue();
-  mask.inside = OutputSamples<uint8_t>(*outside);
-  for (uint8_t& voxel : mask.inside) voxel = voxel == 0;
-  return mask;
-}
-
 Mask FillLeakyCavities(const Mask& mask, int radius) {
   return Spread(FillCavities(Spread(mask, 1, radius)), 0, radius);
 }
@@ -83,28 +60,6 @@ Pieces FindPieces(const Mask& mask, int least_voxels) {
     pieces.voxel_counts.push_back(filter->GetExtractedRegionSizes()->GetValue(piece));
   }
   return pieces;
-}
-
-Mesh MaskBoundary(const Mask& mask) {
-  vtkNew<vtkFlyingEdges3D> contour;
-  contour->SetInputData(ToVtk(mask));
-  contour->SetValue(0, 0.5);
-  contour->ComputeNormalsOff();
-  contour->ComputeScalarsOff();
-  contour->Update();
-  vtkPolyData* boundary = contour->GetOutput();
-  Mesh mesh;
-  mesh.vertices.resize(boundary->GetNumberOfPoints());
-  for (vtkIdType i = 0; i < boundary->GetNumberOfPoints(); ++i)
-    boundary->GetPoint(i, mesh.vertices[i].data());
-  vtkCellArray* triangles = boundary->GetPolys();
-  vtkIdType count = 0;
-  const vtkIdType* corners = nullptr;
-  for (triangles->InitTraversal(); triangles->GetNextCell(count, corners) != 0;) {
-    mesh.triangles.push_back(
-        {static_cast<int>(corners[0]), static_cast<int>(corners[1]), static_cast<int>(corners[2])});
-  }
-  return mesh;
 }
 
 }  // namespace bonetrack

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "anatomy/segmentation.h"
-#include "anatomy/surface.h"
 #include "core/error.h"
+#include "core/surface.h"
 #include "io/bones/stl_file.h"
 #include "io/bones/volume_file.h"
 #include "io/cameras/camera_file.h"

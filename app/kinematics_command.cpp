@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "anatomy/distance_field.h"
 #include "anatomy/kinematics.h"
 #include "app/options.h"
+#include "core/distance_field.h"
 #include "core/error.h"
 #include "io/disk/files.h"
 

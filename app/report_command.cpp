@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "anatomy/report.h"
 #include "app/options.h"
 #include "core/error.h"
 #include "io/disk/files.h"
+#include "study/report.h"
 #include "workspace/overlay.h"
 
 namespace bonetrack {

@@ -5,8 +5,8 @@
 #include <QTimer>
 #include <functional>
 
-#include "anatomy/distance_field.h"
 #include "anatomy/kinematics.h"
+#include "core/distance_field.h"
 #include "core/key_edits.h"
 #include "ui/display.h"
 #include "ui/views/manipulator.h"

@@ -1,7 +1,7 @@
 #include "anatomy/kinematics.h"
 
 #include "anatomy/compare.h"
-#include "anatomy/distance_field.h"
+#include "core/distance_field.h"
 #include "tests/support/scenes.h"
 
 namespace bonetrack {

@@ -1,5 +1,5 @@
-#include "anatomy/distance_field.h"
-#include "anatomy/surface.h"
+#include "core/distance_field.h"
+#include "core/surface.h"
 #include "tests/support/scenes.h"
 
 namespace bonetrack {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "anatomy/distance_field.h"
+#include "core/distance_field.h"
 #include "gpu/gradient_batch.h"
 #include "tracking/model/bone_shape.h"
 #include "tracking/model/frame_store.h"

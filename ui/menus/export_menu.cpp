@@ -1,7 +1,7 @@
 #include "anatomy/compare.h"
-#include "anatomy/report.h"
 #include "io/disk/files.h"
 #include "io/results/report_file.h"
+#include "study/report.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/menus/actions.h"
 #include "ui/widgets.h"

@@ -1,6 +1,6 @@
 #include "ui/views/frame_axis.h"
 
-#include "anatomy/chart.h"
+#include "study/chart.h"
 #include "ui/theme.h"
 
 namespace bonetrack {

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "anatomy/chart.h"
+#include "study/chart.h"
 #include "tracking/model/scene.h"
 #include "ui/theme.h"
 

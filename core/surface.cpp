@@ -1,6 +1,6 @@
-#include "anatomy/surface.h"
+#include "core/surface.h"
 
-#include "anatomy/masks.h"
+#include "core/mask.h"
 
 namespace bonetrack {
 namespace {

@@ -1,15 +1,15 @@
-#include "anatomy/report.h"
+#include "study/report.h"
 
 #include <fmt/core.h>
 
 #include <QByteArray>
 #include <algorithm>
 
-#include "anatomy/chart.h"
 #include "anatomy/kinematics.h"
 #include "core/error.h"
 #include "core/version.h"
 #include "io/images/image_file.h"
+#include "study/chart.h"
 
 namespace bonetrack {
 namespace {

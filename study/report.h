@@ -9,11 +9,9 @@
 #include "core/fit.h"
 #include "core/trial.h"
 #include "io/results/run_record_file.h"
+#include "workspace/overlay.h"
 
 namespace bonetrack {
-
-// One camera's radiograph with the given bones drawn on it. May throw Error; the page then says why.
-using OverlayDrawer = std::function<RgbImage(int frame, int camera, const std::map<int, Pose>& bone_poses)>;
 
 struct ReportContent {
   std::vector<PoseSeries> poses;  // per bone of the trial; empty for one that was not tracked

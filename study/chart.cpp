@@ -1,4 +1,4 @@
-#include "anatomy/chart.h"
+#include "study/chart.h"
 
 #include <fmt/core.h>
 

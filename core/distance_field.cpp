@@ -1,4 +1,4 @@
-#include "anatomy/distance_field.h"
+#include "core/distance_field.h"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <limits>
 #include <random>
 
-#include "anatomy/surface.h"
 #include "core/error.h"
 #include "core/mesh_distance.h"
+#include "core/surface.h"
 
 namespace bonetrack {
 namespace {
