@@ -5,6 +5,8 @@ option(BONETRACK_GUI "Build the desktop application" ON)
 option(BONETRACK_TESTS "Build the tests" ON)
 
 include(cmake/Targets.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 
 # Each folder uses only those above it.

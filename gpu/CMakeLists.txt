@@ -13,4 +13,4 @@ file(CONFIGURE OUTPUT kernel_table.inc CONTENT "@kernel_table@" @ONLY)
 
 bonetrack_library(gpu)
 target_include_directories(bonetrack_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bonetrack_gpu PUBLIC bonetrack_core OpenCL::OpenCL)
+target_link_libraries(bonetrack_gpu PUBLIC bonetrack_core OpenCL::OpenCL PRIVATE PkgConfig::GLib)

@@ -1,8 +1,8 @@
 #include "gpu/programs.h"
 
 #include <fmt/core.h>
+#include <glib.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -22,14 +22,6 @@ std::string KernelSource(const std::string& file) {
 #include "kernel_table.inc"
   };
   return std::string(sources.at("common")) + sources.at(file);
-}
-
-std::optional<fs::path> CacheFolder() {
-  for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
-    if (const char* folder = std::getenv(variable)) return fs::path(folder) / "bonetrack";
-  }
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache" / "bonetrack";
-  return std::nullopt;
 }
 
 size_t Checksum(const Binary& binary) {
@@ -72,12 +64,10 @@ cl::Program BuildProgram(const cl::Context& context, const cl::Device& device, c
   const std::string source = KernelSource(file);
   const std::string all_flags = "-cl-std=CL1.2 -cl-mad-enable -w " + flags;
   const std::string name = device.getInfo<CL_DEVICE_NAME>();
-  std::optional<fs::path> cached = CacheFolder();
-  if (cached) {
-    const std::string identity = name + device.getInfo<CL_DRIVER_VERSION>() + all_flags + source;
-    *cached /= fmt::format("{}-{:016x}.v1", file, std::hash<std::string>()(identity));
-    if (auto program = LoadCached(context, device, *cached, all_flags)) return *program;
-  }
+  const std::string identity = name + device.getInfo<CL_DRIVER_VERSION>() + all_flags + source;
+  const fs::path cached = fs::path(g_get_user_cache_dir()) / "bonetrack" /
+                          fmt::format("{}-{:016x}.v1", file, std::hash<std::string>()(identity));
+  if (auto program = LoadCached(context, device, cached, all_flags)) return *program;
   cl::Program program(context, source);
   try {
     program.build(all_flags.c_str());
@@ -86,7 +76,7 @@ cl::Program BuildProgram(const cl::Context& context, const cl::Device& device, c
         "{}: compiling {}.cl failed with {}. Update the driver, or choose another device.\n{}", name, file,
         OpenClErrorName(error.err()), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   }
-  if (cached) StoreCached(program, *cached);
+  StoreCached(program, cached);
   return program;
 }
 

@@ -10,7 +10,7 @@ bonetrack_library(io)
 target_include_directories(bonetrack_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(bonetrack_io
   PUBLIC bonetrack_core nlohmann_json::nlohmann_json
-  PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG pugixml::pugixml Qt6::Core ${ITK_LIBRARIES})
+  PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG pugixml::pugixml PkgConfig::GLib ${ITK_LIBRARIES})
 # ITK's headers would bring a second, older Eigen into the same translation unit.
 target_compile_definitions(bonetrack_io PRIVATE ITK_USE_SYSTEM_EIGEN)
 # Debian's ITK has feature tables for GCC alone, and stops other compilers. This skips them.

@@ -40,8 +40,7 @@ std::vector<std::string> DevicesToUse(const BatchRequest& request) {
 // Trials of one name must not share their results, whichever others are in the batch.
 std::filesystem::path OutFolderOf(const BatchRequest& request, int index) {
   if (request.out_folder.empty()) return request.files[index].parent_path() / "Results";
-  const std::filesystem::path file =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(request.files[index]));
+  const std::filesystem::path file = ResolvedPath(request.files[index]);
   return request.out_folder / fmt::format("{}-{}-{}", file.parent_path().filename().string(),
                                           file.stem().string(), PathDigest(file).substr(0, 6));
 }

@@ -67,9 +67,8 @@ class Results {
         record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
     if (!job.filters.empty()) record_.settings["filters"] = job.filters.filename().string();
     for (const BoneTask& task : request.bones) bones_.push_back(task.bone);
-    record_.trial = std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path))
-                        .lexically_proximate(std::filesystem::canonical(folder_))
-                        .generic_string();
+    record_.trial =
+        ResolvedPath(trial.path).lexically_proximate(std::filesystem::canonical(folder_)).generic_string();
     const std::optional<RunRecord> earlier = EarlierRecord(job.resume);
     const bool ours = earlier && earlier->trial == record_.trial;
     if (earlier && job.resume) Continue(*earlier);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QDir>
 #include <algorithm>
 #include <random>
 
@@ -15,12 +14,8 @@ namespace {
 
 // Beside the trial, else in a folder of the user's that is named after the trial's.
 std::array<std::filesystem::path, 2> RecoveryFolders(const Trial& trial) {
-  const std::filesystem::path beside =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(trial.path).parent_path());
-  const QString state = qEnvironmentVariable("XDG_STATE_HOME");
-  const std::filesystem::path root =
-      (state.isEmpty() ? QDir::homePath() + "/.local/state" : state).toStdString();
-  return {beside, root / "bonetrack" / PathDigest(beside)};
+  const std::filesystem::path beside = ResolvedPath(std::filesystem::absolute(trial.path).parent_path());
+  return {beside, UserStateFolder() / PathDigest(beside)};
 }
 
 std::string RecoveryPrefix(const Trial& trial) { return trial.name + ".recovery-"; }

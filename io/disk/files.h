@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bonetrack {
 
@@ -21,6 +22,15 @@ void RequireWritableFolder(const std::filesystem::path& folder);
 
 // Copies a file to <name>.1.bak, or the first such number that is free, and returns that.
 std::filesystem::path KeepCopy(const std::filesystem::path& path);
+
+// Absolute, with the links of its existing part followed.
+std::filesystem::path ResolvedPath(const std::filesystem::path& path);
+
+// Where this user's Bonetrack keeps what must outlast a run: ~/.local/state/bonetrack on Linux.
+std::filesystem::path UserStateFolder();
+
+// By file name, whatever the letter case. Runs of digits compare as numbers.
+void SortNaturally(std::vector<std::filesystem::path>& paths);
 
 // Such as ".tif" for "A.TIF".
 std::string LowerCaseExtension(const std::filesystem::path& path);

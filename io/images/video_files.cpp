@@ -145,8 +145,7 @@ std::vector<fs::path> ListImages(const fs::path& folder, std::vector<std::string
     std::ranges::for_each(others, RefuseMovie);
     throw FileError(folder, "holds no TIFF, PNG or JPEG frames; check CameraRootDir");
   }
-  std::ranges::sort(
-      images, [](const fs::path& a, const fs::path& b) { return NaturallyBefore(a.string(), b.string()); });
+  SortNaturally(images);
   KeepMajority(images, ImageKind, warnings);
   KeepMajority(images, WithoutDigits, warnings);
   for (const fs::path& image : images) {
@@ -179,22 +178,6 @@ void CheckSizes(const std::vector<FrameFile>& frames, const Camera& camera) {
 }
 
 }  // namespace
-
-bool NaturallyBefore(std::string_view a, std::string_view b) {
-  // Each number becomes its length and its digits, which then sort as text.
-  const auto key = [](std::string_view name) {
-    std::string text;
-    while (!name.empty()) {
-      const size_t digits = std::min(name.find_first_not_of(kDigits), name.size());
-      const size_t zeros = std::min(name.find_first_not_of('0'), digits);
-      if (digits > 0) text += {'0', static_cast<char>(digits - zeros)};
-      text += digits > 0 ? name.substr(zeros, digits - zeros) : name.substr(0, 1);
-      name.remove_prefix(std::max<size_t>(digits, 1));
-    }
-    return LowerCase(text);
-  };
-  return std::pair(key(a), a) < std::pair(key(b), b);
-}
 
 OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
                       std::vector<std::string>& warnings) {

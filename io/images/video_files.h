@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/trial.h"
@@ -19,8 +18,5 @@ struct OpenedVideo {
 // read.
 OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
                       std::vector<std::string>& warnings);
-
-// Runs of digits compare as numbers.
-bool NaturallyBefore(std::string_view a, std::string_view b);
 
 }  // namespace bonetrack
