@@ -1,7 +1,8 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
 find_package(fmt REQUIRED GLOBAL)
+find_package(TBB REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 
 bonetrack_library(core)
-target_link_libraries(bonetrack_core PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads)
+target_link_libraries(bonetrack_core PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads PRIVATE TBB::tbb)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BONETRACK_VERSION="${PROJECT_VERSION}")
