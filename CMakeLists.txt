@@ -1,23 +1,31 @@
 cmake_minimum_required(VERSION 3.25)
 project(Bonetrack VERSION 0.1.0 LANGUAGES C CXX)
 
+option(BONETRACK_ENGINE_ONLY "Build only core, io, gpu and tracking, which need no Qt, VTK or ITK" OFF)
 option(BONETRACK_GUI "Build the desktop application" ON)
+option(BONETRACK_ITK "Read medical images and transforms. Debian's ITK compiles with GCC alone" ON)
 option(BONETRACK_TESTS "Build the tests" ON)
 
 include(cmake/Targets.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 
-# Each folder uses only those above it.
-foreach(folder core io gpu anatomy tracking workspace study socket_server)
+# Each folder uses only those before it.
+foreach(folder core io gpu tracking)
   add_subdirectory(${folder})
 endforeach()
-if(BONETRACK_GUI)
-  add_subdirectory(ui)
+
+if(NOT BONETRACK_ENGINE_ONLY)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
+  foreach(folder io/medical anatomy workspace study socket_server)
+    add_subdirectory(${folder})
+  endforeach()
+  if(BONETRACK_GUI)
+    add_subdirectory(ui)
+  endif()
+  add_subdirectory(app)
+  add_subdirectory(packaging)
 endif()
-add_subdirectory(app)
-add_subdirectory(packaging)
 
 if(BONETRACK_TESTS)
   enable_testing()

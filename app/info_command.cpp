@@ -2,6 +2,7 @@
 
 #include "app/options.h"
 #include "core/parallel.h"
+#include "io/medical/readers.h"
 #include "io/trial/load_trial.h"
 #include "workspace/workspace_files.h"
 
@@ -28,7 +29,7 @@ std::vector<std::string> UnreadableFrames(const Trial& trial) {
 }
 
 void RunInfo(const InfoOptions& options, Context& context) {
-  const LoadedTrial loaded = LoadWork(std::make_shared<const Trial>(LoadTrial(options.trial)));
+  const LoadedTrial loaded = LoadWork(std::make_shared<const Trial>(LoadTrial(options.trial, ItkReaders())));
   const Trial& trial = *loaded.trial;
   Json json = {{"name", trial.name}, {"frames", trial.frame_count}};
   std::string text = fmt::format("Trial {}: {} frames, {} cameras, {} bones\n", trial.name, trial.frame_count,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/medical/readers.h"
 #include "io/trial/load_trial.h"
 #include "io/trial/trial_layout.h"
 
@@ -40,7 +41,7 @@ void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& pref
 }
 
 std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const Context& context) {
-  auto trial = std::make_shared<const Trial>(LoadTrial(path));
+  auto trial = std::make_shared<const Trial>(LoadTrial(path, ItkReaders()));
   for (const std::string& warning : trial->warnings) context.Warn(warning);
   return trial;
 }

@@ -38,9 +38,13 @@ else()
   add_link_options(LINKER:--as-needed)
 endif()
 
-# A static library bonetrack_<name> from every .cpp file in the calling folder.
+# A static library bonetrack_<name> from every .cpp file in the calling folder, but for those in the subfolder EXCEPT.
 function(bonetrack_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "")
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.h)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${arg_EXCEPT}")
+  endif()
   add_library(bonetrack_${name} STATIC ${sources})
   target_include_directories(bonetrack_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   set_target_properties(bonetrack_${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${BONETRACK_WERROR})

@@ -8,6 +8,7 @@
 #include "core/stopwatch.h"
 #include "core/version.h"
 #include "io/disk/files.h"
+#include "io/medical/readers.h"
 #include "io/results/report_file.h"
 #include "io/results/run_record_file.h"
 #include "io/trial/load_trial.h"
@@ -197,7 +198,7 @@ bool SkipFinished(TrackRequest& request, const FitTable& fits, int& finished) {
 }  // namespace
 
 TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, const std::stop_token& stop) {
-  TrackJobResult result = {.trial = std::make_shared<const Trial>(LoadTrial(job.trial))};
+  TrackJobResult result = {.trial = std::make_shared<const Trial>(LoadTrial(job.trial, ItkReaders()))};
   const Trial& trial = *result.trial;
   std::vector<std::string> warnings;
   TrackRequest request = MakeRequest(job, result.trial, warnings);

@@ -1,8 +1,10 @@
 find_package(GTest REQUIRED GLOBAL)
 add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>) # compiles faster
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list IN LISTS folders)
-  get_filename_component(folder ${list} DIRECTORY)
+set(folders support core io gpu tracking)
+if(NOT BONETRACK_ENGINE_ONLY)
+  list(APPEND folders medical anatomy workspace study socket_server ui cli fuzz)
+endif()
+foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()

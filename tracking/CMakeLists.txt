@@ -3,5 +3,5 @@ find_library(FFTW_FLOAT_THREADS fftw3f_threads REQUIRED)
 
 bonetrack_library(tracking)
 target_link_libraries(bonetrack_tracking
-  PUBLIC bonetrack_core bonetrack_io bonetrack_gpu bonetrack_anatomy
-  PRIVATE ${FFTW_FLOAT_THREADS} ${FFTW_FLOAT} Qt6::Core)
+  PUBLIC bonetrack_core bonetrack_gpu
+  PRIVATE ${FFTW_FLOAT_THREADS} ${FFTW_FLOAT})

@@ -5,9 +5,10 @@
 #include <numeric>
 
 #include "core/key_edits.h"
+#include "io/bones/ct_transform_file.h"
 #include "io/disk/files.h"
 #include "io/images/image_file.h"
-#include "io/medical/transform_file.h"
+#include "io/medical/readers.h"
 #include "io/trial/load_trial.h"
 #include "io/trial/trial_file.h"
 #include "workspace/overlay.h"
@@ -68,7 +69,7 @@ void CopyTrial(const Trial& trial, const Document& document, const std::filesyst
       WriteTransformFile(CtTransformPath(path.parent_path(), bone.name), *bone.ct_from_bone);
   }
   FileVersions versions;
-  SaveWork(LoadTrial(path), document, versions, OnConflict::kKeepCopies);
+  SaveWork(LoadTrial(path, ItkReaders()), document, versions, OnConflict::kKeepCopies);
 }
 
 }  // namespace bonetrack

@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "io/disk/files.h"
+#include "io/medical/readers.h"
 #include "io/results/session_file.h"
 #include "io/settings/filter_file.h"
 #include "io/trial/load_trial.h"
@@ -34,7 +35,8 @@ std::filesystem::path SessionPath(const Trial& trial) {
 }
 
 LoadedTrial LoadTrialAndWork(const std::filesystem::path& trial_path) {
-  return LoadWork(std::make_shared<const Trial>(LoadTrial(std::filesystem::absolute(trial_path))));
+  return LoadWork(
+      std::make_shared<const Trial>(LoadTrial(std::filesystem::absolute(trial_path), ItkReaders())));
 }
 
 LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {

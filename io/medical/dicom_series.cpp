@@ -38,7 +38,7 @@ std::map<std::string, DicomSeries> ListDicomSeries(const std::filesystem::path& 
     const bool hidden = entry->path().filename().string().starts_with('.');
     if (hidden || !subfolders) entry.disable_recursion_pending();
     if (hidden || !entry->is_regular_file() || !IsDicomImage(entry->path())) continue;
-    const ItkHeader header = ReadItkHeader(entry->path(), ItkFormat::kDicom);
+    const ItkHeader header = ReadItkHeader(entry->path(), MedicalFormat::kDicom);
     DicomSeries& series = found[header.Field(kSeriesUidTag)];
     series.number = header.Field(kSeriesNumberTag);
     series.description = header.Field(kSeriesDescriptionTag);
@@ -129,7 +129,7 @@ Scan ReadDicomSeries(const std::filesystem::path& path, const std::string& serie
   const bool is_folder = std::filesystem::is_directory(path);
   const std::filesystem::path folder = is_folder ? path : std::filesystem::absolute(path).parent_path();
   const std::string wanted =
-      is_folder || !series.empty() ? series : ReadItkHeader(path, ItkFormat::kDicom).Field(kSeriesUidTag);
+      is_folder || !series.empty() ? series : ReadItkHeader(path, MedicalFormat::kDicom).Field(kSeriesUidTag);
   std::vector<DicomSlice> slices = ChooseDicomSeries(folder, ListDicomSeries(folder, is_folder), wanted);
 
   // One file may hold the whole stack.
@@ -137,7 +137,7 @@ Scan ReadDicomSeries(const std::filesystem::path& path, const std::string& serie
   if (scan.grid.size.z() == 1) throw FileError(slices[0].path, "this series has only one slice");
   scan.values.reserve(scan.grid.Count());
   for (const DicomSlice& slice : slices) {
-    const ItkImage image = ReadItkImage(slice.path, ItkFormat::kDicom);
+    const ItkImage image = ReadItkImage(slice.path, MedicalFormat::kDicom);
     if (image.header.components != 1) throw FileError(slice.path, "this is a colour image, not a CT slice");
     scan.values.insert(scan.values.end(), image.values.begin(), image.values.end());
   }

@@ -6,12 +6,11 @@
 #include <vector>
 
 #include "core/scan.h"
+#include "io/bones/medical_formats.h"
 
 namespace bonetrack {
 
 // One file as ITK's readers give it. This keeps their headers, which compile slowly, in one place.
-
-enum class ItkFormat { kNrrd, kNifti, kMetaImage, kDicom };
 
 struct ItkHeader {
   Grid grid;  // not yet checked for right angles
@@ -22,19 +21,17 @@ struct ItkHeader {
   std::string Field(const std::string& key) const;
 };
 
-std::string WithoutBlanks(std::string text);
-
 bool IsDicomImage(const std::filesystem::path& path);
 
 // Throws FileError, also for an image past the size limits.
-ItkHeader ReadItkHeader(const std::filesystem::path& path, ItkFormat format);
+ItkHeader ReadItkHeader(const std::filesystem::path& path, MedicalFormat format);
 
 struct ItkImage {
   ItkHeader header;
   std::vector<float> values;  // a voxel's components lie together
 };
 
-ItkImage ReadItkImage(const std::filesystem::path& path, ItkFormat format);
+ItkImage ReadItkImage(const std::filesystem::path& path, MedicalFormat format);
 
 // Throws FileError for a size past the limits.
 void RequireVolumeSize(const std::filesystem::path& path, const Vec3& size, int components);

@@ -16,15 +16,6 @@
 namespace bonetrack {
 namespace {
 
-std::optional<ItkFormat> MedicalFormatOf(const std::filesystem::path& path) {
-  const std::string extension = LowerCaseExtension(path);
-  if (extension == ".nrrd" || extension == ".nhdr") return ItkFormat::kNrrd;
-  if (extension == ".mha" || extension == ".mhd") return ItkFormat::kMetaImage;
-  if (extension == ".nii" || (extension == ".gz" && LowerCaseExtension(path.stem()) == ".nii"))
-    return ItkFormat::kNifti;
-  return std::nullopt;
-}
-
 void RequireRightAngles(const std::filesystem::path& path, const Grid& grid) {
   if (!grid.ct_from_index.matrix().allFinite() || !(grid.Spacing().minCoeff() > 0)) {
     throw FileError(path, "the voxel size, direction or origin is not a usable number");
@@ -37,7 +28,7 @@ void RequireRightAngles(const std::filesystem::path& path, const Grid& grid) {
 }
 
 ItkImage ReadMedicalImage(const std::filesystem::path& path) {
-  const std::optional<ItkFormat> format = MedicalFormatOf(path);
+  const std::optional<MedicalFormat> format = MedicalFormatOf(path);
   if (!format)
     throw FileError(path, "expected a NRRD, NIfTI or MetaImage file (.nrrd, .nii, .nii.gz, .mha, .mhd)");
   ItkImage image = ReadItkImage(path, *format);
@@ -102,12 +93,6 @@ std::vector<Segment> SlicerSegments(const std::filesystem::path& path, const Itk
 }
 
 }  // namespace
-
-bool IsMedicalImageFile(const std::filesystem::path& path) { return MedicalFormatOf(path).has_value(); }
-
-std::string MedicalImageStem(const std::filesystem::path& path) {
-  return (LowerCaseExtension(path) == ".gz" ? path.stem().stem() : path.stem()).string();
-}
 
 Scan ReadScan(const std::filesystem::path& path, const std::string& series) {
   if (!std::filesystem::exists(path)) throw FileError(path, "no such file or folder");

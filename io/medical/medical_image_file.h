@@ -9,14 +9,8 @@
 
 namespace bonetrack {
 
-// True for the names of NRRD, NIfTI and MetaImage files: .nrrd .nhdr .nii .nii.gz .mha .mhd.
-bool IsMedicalImageFile(const std::filesystem::path& path);
-
-// The file's name without that extension (both parts of .nii.gz).
-std::string MedicalImageStem(const std::filesystem::path& path);
-
-// One of those files, a folder of DICOM slices, or one slice of such a folder. `series` picks among several
-// DICOM series by number or UID. Throws FileError.
+// A NRRD, NIfTI or MetaImage file, a folder of DICOM slices, or one slice of such a folder. `series` picks
+// among several DICOM series by number or UID. Throws FileError.
 Scan ReadScan(const std::filesystem::path& path, const std::string& series = {});
 
 // A label map, or Slicer's .seg.nrrd with its names and overlapping layers. Empty segments are left out.

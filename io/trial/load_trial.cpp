@@ -7,13 +7,13 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/voxelise.h"
+#include "io/bones/ct_transform_file.h"
+#include "io/bones/medical_formats.h"
 #include "io/bones/stl_file.h"
 #include "io/bones/volume_file.h"
 #include "io/cameras/camera_file.h"
 #include "io/disk/files.h"
 #include "io/images/video_files.h"
-#include "io/medical/medical_image_file.h"
-#include "io/medical/transform_file.h"
 #include "io/text/text.h"
 #include "io/trial/trial_checks.h"
 #include "io/trial/trial_file.h"
@@ -64,7 +64,7 @@ fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial,
       fmt::format("{} does not exist; correct the path, or put it beside the trial", named.string()));
 }
 
-Bone LoadBone(const BoneDescription& description) {
+Bone LoadBone(const BoneDescription& description, const MedicalReaders& readers) {
   Bone bone = {.name = BoneName(description.volume)};
   if (LowerCaseExtension(description.volume) == ".stl") {
     bone.implant = true;
@@ -81,7 +81,7 @@ Bone LoadBone(const BoneDescription& description) {
     if (std::ranges::count(description.flip, true) > 0) {
       throw FileError(description.volume, "records its own directions; set its VolumeFlip to 0 0 0");
     }
-    PlacedVolume placed = ReadMedicalVolume(description.volume);
+    PlacedVolume placed = readers.volume(description.volume);
     bone.volume = std::move(placed.volume);
     if (description.voxel_size) bone.volume.voxel_size = *description.voxel_size;
     bone.ct_from_bone = placed.ct_from_bone;
@@ -110,10 +110,10 @@ void LoadCameras(const TrialDescription& description, Trial& trial) {
   }
 }
 
-void LoadBones(const TrialDescription& description, Trial& trial) {
+void LoadBones(const TrialDescription& description, const MedicalReaders& readers, Trial& trial) {
   trial.bones.resize(description.bones.size());
   ParallelFor(trial.bone_count(),
-              [&](int index) { trial.bones[index] = LoadBone(description.bones[index]); });
+              [&](int index) { trial.bones[index] = LoadBone(description.bones[index], readers); });
   for (Bone& bone : trial.bones) {
     if (std::ranges::count(trial.bones, bone.name, &Bone::name) > 1) {
       throw FileError(
@@ -122,7 +122,7 @@ void LoadBones(const TrialDescription& description, Trial& trial) {
     }
     try {
       if (const auto file = FindCtTransform(trial.path.parent_path(), bone.name))
-        bone.ct_from_bone = ReadRigidTransformFile(*file);
+        bone.ct_from_bone = readers.rigid_transform(*file);
     } catch (const FileError& error) {
       trial.warnings.emplace_back(error.what());  // tracking can do without it
     }
@@ -131,14 +131,14 @@ void LoadBones(const TrialDescription& description, Trial& trial) {
 
 }  // namespace
 
-Trial LoadTrial(const fs::path& path) {
+Trial LoadTrial(const fs::path& path, const MedicalReaders& readers) {
   Trial trial = {.path = path, .name = path.stem().string()};
   const TrialDescription description = ReadTrialDescription(path, &trial.warnings);
   trial.render_width = description.render_width;
   trial.render_height = description.render_height;
   trial.simplex_steps = description.simplex_steps;
   LoadCameras(description, trial);
-  LoadBones(description, trial);
+  LoadBones(description, readers, trial);
   for (const std::string& mistake : LikelyMistakes(description, trial))
     trial.warnings.push_back(path.string() + ": " + mistake);
   return trial;

@@ -3,12 +3,13 @@
 #include <filesystem>
 
 #include "core/trial.h"
+#include "io/trial/medical_readers.h"
 #include "io/trial/trial_file.h"
 
 namespace bonetrack {
 
 // Reads a .cfg file with its cameras and bones, and lists the frames. Show Trial::warnings to the user.
-Trial LoadTrial(const std::filesystem::path& path);
+Trial LoadTrial(const std::filesystem::path& path, const MedicalReaders& readers);
 
 // What the .cfg file says, with the paths at which LoadTrial finds its files.
 TrialDescription ReadTrialDescription(const std::filesystem::path& path,

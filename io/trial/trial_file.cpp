@@ -8,8 +8,8 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "io/bones/medical_formats.h"
 #include "io/disk/files.h"
-#include "io/medical/medical_image_file.h"
 #include "io/text/text.h"
 
 namespace bonetrack {

@@ -1,9 +1,11 @@
+#include "io/bones/ct_transform_file.h"
 #include "io/bones/stl_file.h"
 #include "io/bones/volume_file.h"
 #include "io/disk/files.h"
 #include "io/images/image_file.h"
 #include "io/images/video_files.h"
-#include "io/medical/transform_file.h"
+#include "io/trial/load_trial.h"
+#include "io/trial/write_trial.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 
@@ -51,21 +53,20 @@ TEST(StlFile, RoundTripsAndReadsText) {
               Refuses("cut.stl"));
 }
 
-TEST(TransformFile, HonoursTheCentreAndRoundTrips) {
+TEST(LoadTrial, ReadsMedicalFormatsOnlyThroughItsReaders) {
   const TempFolder folder;
-  WriteAtomically(
-      folder / "a.tfm",
-      "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_3_3\nParameters: 0 -1 0 "
-      "1 0 0 0 0 1 1 2 3\nFixedParameters: 10 0 0\n");
-  EXPECT_TRUE((ReadRigidTransformFile(folder / "a.tfm") * Vec3(11, 0, 0)).isApprox(Vec3(11, 3, 3)));
-  Random random(4);
-  const Pose pose = RandomPose(random);
-  WriteTransformFile(folder / "b.tfm", pose);
-  EXPECT_TRUE(ReadRigidTransformFile(folder / "b.tfm").isApprox(pose, 1e-9));
-  WriteAtomically(folder / "c.tfm",
-                  "#Insight Transform File V1.0\n#Transform 0\nTransform: "
-                  "BSplineTransform_double_3_3\nParameters: 0\nFixedParameters: 0\n");
-  EXPECT_THAT([&] { ReadTransformFile(folder / "c.tfm"); }, Refuses("c.tfm"));
+  const Trial written = SmallPhantom({.frames = 1}).trial;
+  const std::filesystem::path path = WriteTrial(folder.path(), written);
+  WriteTransformFile(CtTransformPath(folder.path(), written.bones[0].name), Pose::Identity());
+  EXPECT_THAT(LoadTrial(path, {}).warnings, testing::Contains(testing::HasSubstr("needs ITK")));
+
+  TrialDescription description = ReadTrialDescription(path);
+  description.bones[0].volume.replace_extension(".nrrd");
+  WriteAtomically(description.bones[0].volume, "");
+  WriteTrialDescription(path, description);
+  EXPECT_THAT([&] { LoadTrial(path, {}); }, Refuses(".nrrd: this format needs ITK"));
+  const auto read = [&](const std::filesystem::path&) { return PlacedVolume{written.bones[0].volume}; };
+  EXPECT_EQ(LoadTrial(path, {.volume = read}).bones[0].volume.values, written.bones[0].volume.values);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "io/cameras/camera_file.h"
 #include "io/disk/files.h"
+#include "io/medical/readers.h"
 #include "io/trial/load_trial.h"
 
 namespace bonetrack {
@@ -274,7 +275,7 @@ void NewTrialDialog::accept() {
     worker_.Submit([this, file, write](const std::stop_token&) -> Background::Step {
       const std::vector<std::string> warnings = write();
       try {
-        LoadTrial(file);
+        LoadTrial(file, ItkReaders());
       } catch (const std::exception&) {
         std::filesystem::remove(file);
         throw;
