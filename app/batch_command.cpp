@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QProcess>
 
+#include "app/commands.h"
 #include "app/interrupt.h"
 #include "app/options.h"
 #include "core/error.h"

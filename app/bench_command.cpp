@@ -2,6 +2,7 @@
 
 #include <QTemporaryDir>
 
+#include "app/commands.h"
 #include "app/options.h"
 #include "core/phantom.h"
 #include "io/trial/write_trial.h"

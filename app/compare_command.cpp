@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "anatomy/compare.h"
+#include "app/commands.h"
 #include "app/options.h"
 #include "core/error.h"
 #include "io/disk/files.h"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "anatomy/convert.h"
+#include "app/commands.h"
 #include "app/options.h"
 #include "core/keyed_track.h"
 #include "io/disk/files.h"

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/commands.h"
 #include "app/options.h"
 
 namespace bonetrack {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/commands.h"
 #include "app/options.h"
 #include "core/parallel.h"
 #include "io/medical/readers.h"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "anatomy/kinematics.h"
+#include "app/commands.h"
 #include "app/options.h"
 #include "core/distance_field.h"
 #include "core/error.h"

@@ -3,14 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
 
+#include "app/commands.h"
 #include "app/context.h"
 #include "core/version.h"
 
 namespace bonetrack {
-
-#define BONETRACK_COMMAND(add) void add(CLI::App& app, Context& context);
-#include "command_list.inc"
-#undef BONETRACK_COMMAND
 
 namespace {
 
@@ -37,9 +34,11 @@ int Run(int argc, char** argv) {
   const QCoreApplication application(qt_argc, argv);
   CLI::App app("Tracks bones in biplane X-ray video.", "bonetrack");
   Context context;
-#define BONETRACK_COMMAND(add) add(app, context);
-#include "command_list.inc"
-#undef BONETRACK_COMMAND
+  for (const auto add :
+       {AddBatchCommand, AddBenchCommand, AddCompareCommand, AddConvertCommand, AddDevicesCommand,
+        AddInfoCommand, AddKinematicsCommand, AddPrepareCommand, AddRenderCommand, AddReportCommand,
+        AddScoreCommand, AddServeCommand, AddSimulateCommand, AddTrackCommand})
+    add(app, context);
   for (CLI::App* command : app.get_subcommands(nullptr)) AddCommonOptions(*command, context);
   AddCommonOptions(app, context);
   app.require_subcommand(1);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "anatomy/prepare.h"
+#include "app/commands.h"
 #include "app/options.h"
 
 namespace bonetrack {

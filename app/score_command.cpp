@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/commands.h"
 #include "app/options.h"
 #include "io/text/csv.h"
 #include "tracking/setting_names.h"

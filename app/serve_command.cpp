@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 
+#include "app/commands.h"
 #include "app/interrupt.h"
 #include "app/options.h"
 #include "socket_server/server.h"

@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "app/commands.h"
 #include "app/interrupt.h"
 #include "app/options.h"
 #include "app/progress_bar.h"
