@@ -126,8 +126,7 @@ Display::Shown Display::Show(int pane, const Memory& pixels, int width, int heig
   if (shared_) {
     try {
       const Target& target = TargetOf(pane, width, height);
-      if (QOpenGLContext* own = QOpenGLContext::currentContext(); own != nullptr && pane == 0)
-        own->functions()->glFinish();  // the panes are made together
+      if (QOpenGLContext* own = QOpenGLContext::currentContext()) own->functions()->glFinish();
       target.shared->Fill(pixels);
       return {target.texture->textureId()};
     } catch (const DeviceError& error) {

@@ -57,7 +57,6 @@ MainWindow::MainWindow(Session& session)
   restoreState(QSettings().value(kLayoutKey).toByteArray(), kLayoutVersion);
   session.on_notice = [this](const Notice& notice) { notices_->Add(notice); };
   session.on_refresh = [this] { Refresh(); };
-  session.on_drag = [this] { std::ranges::for_each(panes_, &CameraPane::Redraw); };
   listener_ = session.workspace.AddListener([this](Change change) {
     if (change == Change::kTrial) TrialChanged();
   });
@@ -68,7 +67,6 @@ MainWindow::MainWindow(Session& session)
 MainWindow::~MainWindow() {
   session_.workspace.RemoveListener(listener_);
   session_.on_refresh = {};
-  session_.on_drag = {};
   session_.on_notice = {};
   session_.on_log = {};
 }

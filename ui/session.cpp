@@ -47,22 +47,30 @@ void Session::Watch(QObject* owner, std::function<void()> refresh) {
   watchers_.emplace_back(owner, std::move(refresh));
 }
 
+void Session::WatchDrags(QObject* owner, std::function<void()> refresh) {
+  drag_watchers_.emplace_back(owner, std::move(refresh));
+}
+
+void Session::Notify(Watchers& watchers) const {
+  std::erase_if(watchers, [](const auto& watcher) { return watcher.first.isNull(); });
+  for (const auto& [owner, refresh] : std::vector(watchers)) {
+    if (owner && workspace.has_trial()) refresh();
+  }
+}
+
 // While tracking runs, drawing takes only a small share of the machine. During a drag, the panes follow every
 // move and the panels only some.
 void Session::Changed() {
   ++revision_;
   const int wait = dragging ? 250 : activity.progress ? 100 : 0;
   if (!refresh_.isActive() || wait < refresh_.interval()) refresh_.start(wait);
-  if (dragging && on_drag) on_drag();
+  if (dragging) Notify(drag_watchers_);
 }
 
 void Session::Refresh() {
   try {
     if (on_refresh) on_refresh();
-    std::erase_if(watchers_, [](const auto& watcher) { return watcher.first.isNull(); });
-    for (const auto& [owner, refresh] : std::vector(watchers_)) {
-      if (owner && workspace.has_trial()) refresh();
-    }
+    Notify(watchers_);
   } catch (const std::exception& error) {
     ShowError(error.what());
   }

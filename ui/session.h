@@ -76,6 +76,8 @@ class Session : public QObject {
 
   // `refresh` is called soon after anything changes, for as long as `owner` lives and a trial is open.
   void Watch(QObject* owner, std::function<void()> refresh);
+  // The same for a drag, but at once after each move.
+  void WatchDrags(QObject* owner, std::function<void()> refresh);
   void Changed();
   // Counts the changes to what the panes show.
   uint64_t revision() const { return revision_; }
@@ -110,16 +112,19 @@ class Session : public QObject {
   std::function<void(const QString&)> on_log;
   std::function<void(Notice)> on_notice;
   bool dragging = false;
-  std::function<void()> on_drag;
   std::function<void()> on_refresh;  // also without a trial
 
  private:
+  using Watchers = std::vector<std::pair<QPointer<QObject>, std::function<void()>>>;
+
+  void Notify(Watchers& watchers) const;
   void TrialChanged();
   void Refresh();
 
   QTimer refresh_;
   uint64_t revision_ = 0;
-  std::vector<std::pair<QPointer<QObject>, std::function<void()>>> watchers_;
+  Watchers watchers_;
+  Watchers drag_watchers_;
   std::vector<Pose> resting_poses_;
   std::vector<std::shared_ptr<const DistanceField>> fields_;
   bool fields_wanted_ = false;

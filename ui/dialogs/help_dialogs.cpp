@@ -77,9 +77,11 @@ void ShowShortcuts(QWidget* window) {
 void ShowAbout(QWidget* parent) {
   FormDialog dialog(parent, "About Bonetrack", "");
   dialog.Add("", MakeLabel("Bonetrack " + Text(Version()), "title"));
-  dialog.Add("",
-             MakeParagraph("Tracks bones and implants in biplane X-ray video.\n\nIts own code is under the "
-                           "BSD 3-Clause licence. It uses Qt, VTK, ITK, Eigen and FFTW, under theirs."));
+  dialog.Add(
+      "",
+      MakeParagraph(
+          "Tracks bones and implants in biplane X-ray video.\n\nIts own code is under the "
+          "BSD 3-Clause licence. It uses Qt, VTK, ITK, Eigen, GLib, oneTBB and pocketfft, under theirs."));
   dialog.Run();
 }
 

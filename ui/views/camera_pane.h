@@ -21,6 +21,7 @@ class CameraPane : public ViewPane {
   void PaintPicture(QPainter& painter) override;
   void Navigate(Qt::MouseButton button, const Vec2& move) override;
   void Zoom(double factor, const Vec2& about) override;
+  bool FollowsAllDrags() const override { return true; }
   bool Press(const Vec2& pixel) override;
   std::optional<Vec3> Guide() const override;
 

@@ -15,6 +15,9 @@ ViewPane::ViewPane(Session& session, bool use_gl) : session_(session) {
   setFocusPolicy(Qt::ClickFocus);
   setMinimumSize(120, 120);
   session.Watch(this, [this] { Redraw(); });
+  session.WatchDrags(this, [this] {
+    if (drag_ || FollowsAllDrags()) Redraw();
+  });
 }
 
 void ViewPane::Redraw() { canvas_->update(); }
@@ -112,7 +115,6 @@ void ViewPane::mouseMoveEvent(QMouseEvent* event) {
       session_.workspace.SetPose(drag.bone, drag.frame, moved, drag.gesture);
     }
   });
-  Redraw();
 }
 
 void ViewPane::mouseReleaseEvent(QMouseEvent*) {

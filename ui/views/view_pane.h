@@ -23,6 +23,8 @@ class ViewPane : public QWidget {
   virtual void Navigate(Qt::MouseButton button, const Vec2& move) = 0;
   virtual void Zoom(double factor, const Vec2& about) = 0;
   virtual void ResetView() = 0;
+  // Whether it is redrawn at each move of a drag in another pane, too.
+  virtual bool FollowsAllDrags() const { return false; }
   // Returns true if it took the press.
   virtual bool Press(const Vec2& /*pixel*/) { return false; }
   // The place from which a dragged bone should seem to stay still.
