@@ -14,6 +14,8 @@ install(DIRECTORY ../sample_data/ DESTINATION share/bonetrack/sample PATTERN "*.
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack)
 install(FILES ../README.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack RENAME copyright)
+install(FILES ../third_party/pocketfft/LICENSE.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bonetrack
+        RENAME LICENSE.pocketfft)
 
 if(BONETRACK_GUI)
   install(TARGETS bonetrack-gui)

@@ -1,7 +1,4 @@
-find_library(FFTW_FLOAT fftw3f REQUIRED)
-find_library(FFTW_FLOAT_THREADS fftw3f_threads REQUIRED)
-
 bonetrack_library(tracking)
-target_link_libraries(bonetrack_tracking
-  PUBLIC bonetrack_core bonetrack_gpu
-  PRIVATE ${FFTW_FLOAT_THREADS} ${FFTW_FLOAT})
+target_link_libraries(bonetrack_tracking PUBLIC bonetrack_core bonetrack_gpu)
+target_include_directories(bonetrack_tracking SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party/pocketfft)
+target_compile_definitions(bonetrack_tracking PRIVATE POCKETFFT_NO_MULTITHREADING)

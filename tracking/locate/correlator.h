@@ -1,13 +1,14 @@
 #pragma once
 
 #include <complex>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/image.h"
 #include "gpu/gradient_batch.h"
-
-struct fftwf_plan_s;
 
 namespace bonetrack {
 
@@ -17,24 +18,22 @@ class Correlator {
   // `words` is the camera's pyramid from this level's offset. It is binned by `shrink` more.
   Correlator(const PatchImage& image, const uint16_t* words, int shrink);
 
-  // For each pixel, from -1 to 1: how well the DRR matches with its pixel (x, y) there. Threads may share
-  // this.
+  // For each pixel: how well the DRR matches with its pixel (x, y) there, near 1 at best and near -1 at
+  // worst. What falls outside the radiograph adds nothing. Threads may share this.
   void Correlate(const FloatImage& drr, int x, int y, FloatImage& scores) const;
 
  private:
-  using Field = std::vector<std::complex<float>, Eigen::aligned_allocator<std::complex<float>>>;
-  using Plan = std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan_s*)>;
+  using Field = Image<std::complex<float>>;
+  struct Spectra {
+    std::mutex mutex;
+    std::map<std::pair<int, int>, Field> by_size;
+  };
 
-  Plan MakePlan(int length, int count, int sign) const;
-  void Transform(Field& field, Field& spare, int first_row, int rows) const;
+  // Of the directions, padded with zeros to this size.
+  const Field& Spectrum(int columns, int rows) const;
 
-  int width_;
-  int height_;
-  int columns_;  // of the FFT
-  int rows_;
-  Plan row_;
-  Plan all_columns_;
-  Field spectrum_;  // transposed
+  Field directions_;
+  std::unique_ptr<Spectra> spectra_ = std::make_unique<Spectra>();
 };
 
 }  // namespace bonetrack
