@@ -22,6 +22,7 @@ class Commands(ProgramTest):
         self.run_program("track", self.trial, "--out", self.out, "--frames", "0:2", "--bones", "lower")
         poses = read_poses(self.out / "phantom_lower.tra")
         self.assert_near(poses[:3], self.truth["lower"][:3])
+        self.assertEqual(len(poses), len(self.truth["lower"]))
         self.assertTrue(np.isnan(poses[3:]).all())
         self.assertFalse((self.out / "phantom_upper.tra").exists())
 

@@ -62,6 +62,7 @@ class Faults(ProgramTest):
             self.assertEqual("--resume" in process.communicate()[1], stop == signal.SIGINT)
             before = read_poses(self.out / "phantom_lower.tra")
             done = int(np.isfinite(before[:, 0, 0]).sum())
+            self.assertGreater(done, 0)
             summary = self.run_json(
                 "track", self.trial, "--out", self.out, "--resume", "--frames", f"0:{done + 5}"
             )
@@ -79,6 +80,7 @@ class Faults(ProgramTest):
 
         self.run_program("track", self.trial, "--out", self.out)
         before = {path.name: path.read_bytes() for path in self.out.iterdir()}
+        self.assertIn("phantom_upper.tra", before)
         message = self.run_program(
             "convert",
             self.root / "Truth/phantom_upper.tra",

@@ -23,7 +23,9 @@ class InputForms(ProgramTest):
 
     def rewritten(self, name, change, file_name="{:04}.tif", **options):
         trial = self.copy_sample(name)
-        for path in sorted(trial.parent.glob("Radiographs/*/*.tif")):
+        paths = sorted(trial.parent.glob("Radiographs/*/*.tif"))
+        self.assertEqual(len(paths), 2 * len(self.truth["upper"]))
+        for path in paths:
             pixels = np.array(Image.open(path))
             path.unlink()
             Image.fromarray(change(pixels)).save(path.with_name(file_name.format(int(path.stem))), **options)

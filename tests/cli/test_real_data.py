@@ -43,6 +43,8 @@ class RealData(ProgramTest):
     def test_both_calibration_formats_give_the_same_costs(self):
         trial = self.copy_data("wrist")
         new = self.costs(trial)
+        self.assertGreater(new.size, 0)
+        self.assertLess(new.max(), 2)  # neither NaN nor the mark of a missing view
         for camera in (1, 2):
             replace_text(trial, f"xr_calib_wrist_cam0{camera}.txt", f"mayacam1/cam{camera}_MayaCam.csv")
         np.testing.assert_allclose(self.costs(trial), new, atol=0.02)
@@ -50,6 +52,7 @@ class RealData(ProgramTest):
     def test_wrist_is_tracked_from_rough_starts_and_called_ok(self):
         trial = self.copy_data("wrist")
         references = {path.name: read_poses(path) for path in trial.parent.glob("Reference/*.tra")}
+        self.assertTrue(references)
         for name, poses in references.items():
             write_poses(trial.parent / "Tracking" / name, poses @ pose_of([2, -1, 1, 3, -2, 2]))
         self.run_program("track", trial, "--out", self.out)

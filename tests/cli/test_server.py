@@ -15,6 +15,7 @@ class Server(ProgramTest):
             call("load_trial", path="missing.cfg")
         self.assertEqual(call("load_trial", path=str(self.trial))["bones"], ["upper", "lower"])
         fits = call("track")["fits"]
+        self.assertEqual(len(fits), 2 * len(self.truth["upper"]))
         self.assertEqual(call.progress[-1]["done"], len(fits))
         self.assertEqual(call("report")["fits"], fits)
         pose = call("get_pose", bone="lower", frame=5)

@@ -10,6 +10,7 @@ TEST(KeyedTrack, IsExactAtKeysAndHoldsItsEnds) {
   Random random(1);
   KeyedTrack track;
   for (const int frame : {3, 4, 9, 20}) track.Set(frame, RandomPose(random));
+  ASSERT_EQ(track.keys().size(), 4);
   for (const auto& [frame, key] : track.keys())
     EXPECT_TRUE(track.At(frame).isApprox(key.lab_from_bone, 1e-12));
   EXPECT_TRUE(track.At(0).isApprox(track.At(3)));

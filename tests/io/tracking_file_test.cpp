@@ -62,6 +62,7 @@ TEST(TrackingFile, RefusesWhatIsNotAPose) {
 TEST(RealFiles, AllOpen) {
   const auto data = RealDataFolder();
   if (!data) GTEST_SKIP() << "BONETRACK_TEST_DATA is not set";
+  ASSERT_FALSE(std::filesystem::is_empty(*data / "files"));
   for (const auto& entry : std::filesystem::directory_iterator(*data / "files")) {
     if (entry.path().extension() == ".txt") {
       EXPECT_GE(ReadCamera(entry.path()).width, 1024);

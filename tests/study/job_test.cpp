@@ -17,7 +17,7 @@ TEST(Handles, DoNotGrowWithTrackingAndGoWithTheEngine) {
   const int idle = LiveHandles(*TestDevice());
   for (int opened = 0; opened < 2; ++opened) {
     Engine engine(TestDevice(), trial);
-    Track(engine, RequestFor(phantom));
+    ASSERT_EQ(Track(engine, RequestFor(phantom)).fits.size(), 6);
     const int busy = LiveHandles(*TestDevice());
     EXPECT_GT(busy, idle);
     for (int run = 0; run < 3; ++run) Track(engine, RequestFor(phantom));
@@ -53,6 +53,7 @@ class Job : public testing::Test {
     const TrackJobResult resumed = RunTrackJob(job_, {TestDevice});
     EXPECT_EQ(resumed.resumed, 4);
     EXPECT_EQ(resumed.bone_frames, 6);
+    ASSERT_EQ(resumed.summary.fits.size(), 10);
     for (const Fit& fit : resumed.summary.fits) EXPECT_TRUE(IsRight(ErrorOf(phantom_, fit)));
     EXPECT_TRUE(ReadBonePoses(job_.out_folder, phantom_.trial, 1)[1]->isApprox(*before[1], 1e-9));
     EXPECT_EQ(ReadReport(ReportPath(job_.out_folder, phantom_.trial), phantom_.trial).size(), 10);
@@ -101,14 +102,23 @@ TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
   };
   Engine engine(OpenDevice({.launch_fault = count_down}), std::make_shared<Trial>(phantom.trial));
   for (const Method method : {Method::kAuto, Method::kSimplex}) {
+    int cancelled = 0;
+    int ok = 0;
     for (int last = 1; last < 700; last += 1 + last / 3) {
       TrackRequest request = RequestFor(phantom);
       request.method = method;
       stop = {};
       launches = last;
-      for (const Fit& fit : Track(engine, request, stop.get_token()).fits)
-        EXPECT_TRUE(fit.status != FitStatus::kOk || IsRight(ErrorOf(phantom, fit))) << last;
+      const TrackSummary summary = Track(engine, request, stop.get_token());
+      cancelled += summary.cancelled;
+      for (const Fit& fit : summary.fits) {
+        if (fit.status != FitStatus::kOk) continue;
+        ++ok;
+        EXPECT_TRUE(IsRight(ErrorOf(phantom, fit))) << last;
+      }
     }
+    EXPECT_GT(cancelled, 0);
+    EXPECT_GT(ok, 0);
   }
 }
 
@@ -120,6 +130,7 @@ TEST_F(Job, TwoRunsCannotShareAFolder) {
     }
   };
   RunTrackJob(job_, {TestDevice, {}, intrude});
+  EXPECT_GT(refusals, 0);
   EXPECT_EQ(SavedPoses(), 5);
 }
 

@@ -47,6 +47,7 @@ TEST_F(Work, EveryEditIsUndoneAndRedone) {
   const std::string empty = Content(workspace_);
   EditEverything();
   const std::string edited = Content(workspace_);
+  ASSERT_NE(edited, empty);
   while (workspace_.CanUndo()) workspace_.Undo();
   EXPECT_EQ(Content(workspace_), empty);
   EXPECT_FALSE(workspace_.dirty());
@@ -58,6 +59,7 @@ TEST_F(Work, AGestureIsOneStepAndAnEditThatChangesNothingIsNone) {
   const Gesture drag = workspace_.NewGesture();
   for (int i = 0; i < 5; ++i) workspace_.SetPose(0, 0, RandomPose(random_), drag);
   workspace_.EditCurve(0, "Delete", [](KeyedTrack& track) { track.Remove(4); });
+  ASSERT_TRUE(workspace_.CanUndo());
   workspace_.Undo();
   EXPECT_FALSE(workspace_.CanUndo());
 }
