@@ -9,11 +9,19 @@ Vec3 Camera::Source() const { return camera_from_lab.inverse().translation(); }
 double Camera::Depth(const Vec3& lab_point) const { return (camera_from_lab * lab_point).z(); }
 
 Vec2 Camera::Project(const Vec3& lab_point) const {
-  return (intrinsics * (camera_from_lab * lab_point)).hnormalized();
+  return Distorted((intrinsics * (camera_from_lab * lab_point)).hnormalized());
+}
+
+Vec2 Camera::Distorted(const Vec2& pixel) const {
+  if (!warp) return pixel;
+  const Vec2 ray = (intrinsics.inverse() * pixel.homogeneous()).head<2>();
+  return (intrinsics * warp->Undo(ray).homogeneous()).head<2>();
 }
 
 Vec3 Camera::RayDirection(const Vec2& pixel) const {
-  return camera_from_lab.linear().transpose() * (intrinsics.inverse() * pixel.homogeneous());
+  Vec3 ray = intrinsics.inverse() * pixel.homogeneous();
+  if (warp) ray.head<2>() += warp->Shift(ray.head<2>());
+  return camera_from_lab.linear().transpose() * ray;
 }
 
 bool Camera::Sees(const Vec3& lab_point) const {
@@ -33,7 +41,7 @@ Camera Camera::Regridded(const Vec2& top_left, const Vec2& bottom_right, int new
   new_from_old << scale.x(), 0, -scale.x() * top_left.x() - 0.5,  //
       0, scale.y(), -scale.y() * top_left.y() - 0.5,              //
       0, 0, 1;
-  return {new_width, new_height, new_from_old * intrinsics, camera_from_lab};
+  return {new_width, new_height, new_from_old * intrinsics, camera_from_lab, warp};
 }
 
 Camera Camera::Resized(int new_width, int new_height) const {

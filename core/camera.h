@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/pose.h"
+#include "core/warp.h"
 
 namespace bonetrack {
 
@@ -13,10 +14,13 @@ struct Camera {
   int height = 0;
   Mat3 intrinsics = Mat3::Identity();
   Pose camera_from_lab = Pose::Identity();
+  std::optional<Warp> warp;  // distortion that is left in its frames
 
   Vec3 Source() const;
   double Depth(const Vec3& lab_point) const;
   Vec2 Project(const Vec3& lab_point) const;
+  // Where the frames show what a camera without distortion would show at this pixel.
+  Vec2 Distorted(const Vec2& pixel) const;
   // In the lab frame, scaled to advance one unit of depth.
   Vec3 RayDirection(const Vec2& pixel) const;
   // True for a point in front of the source whose shadow falls on the detector.

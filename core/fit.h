@@ -33,6 +33,9 @@ struct Fit {
   // To the nearest other bone, negative when inside it. Only measured with the contact option.
   std::optional<double> closest_distance;
   std::string note;  // why the status is not ok
+  // Where one camera alone sees the bone: the uncertainty across its ray, and along it.
+  std::optional<double> uncertainty_in_plane;
+  std::optional<double> uncertainty_in_depth;
 
   // The sum over cameras.
   std::optional<double> Cost() const;

@@ -42,6 +42,16 @@ Pose MotionAbout(const Vec3& centre, const Vec3& rotation_vector, const Vec3& sh
   return motion;
 }
 
+Pose Moved(const Pose& pose, const Vec3& pivot, const Vec6& motion) {
+  return MotionAbout(pose * pivot, motion.tail<3>(), motion.head<3>()) * pose;
+}
+
+Vec6 MotionBetween(const Pose& from, const Pose& to, const Vec3& pivot) {
+  Vec6 motion;
+  motion << to * pivot - from * pivot, VectorFromRotation(to.linear() * from.linear().transpose());
+  return motion;
+}
+
 Pose Orthonormalised(const Pose& pose) {
   Pose rigid = pose;
   rigid.linear() = Eigen::Quaterniond(Mat3(pose.linear())).normalized().toRotationMatrix();

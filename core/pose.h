@@ -13,6 +13,9 @@ namespace bonetrack {
 using Vec2 = Eigen::Vector2d;
 using Vec3 = Eigen::Vector3d;
 using Mat3 = Eigen::Matrix3d;
+// A small motion: a shift, then a rotation vector, in lab axes about a bone's centroid.
+using Vec6 = Eigen::Matrix<double, 6, 1>;
+using Mat6 = Eigen::Matrix<double, 6, 6>;
 using Box3 = Eigen::AlignedBox3d;
 
 // A rigid motion. A bone's pose is lab_from_bone: x_lab = pose * x_bone.
@@ -41,6 +44,10 @@ Vec3 VectorFromRotation(const Mat3& rotation);
 
 // Turns about `centre`, then shifts.
 Pose MotionAbout(const Vec3& centre, const Vec3& rotation_vector, const Vec3& shift);
+
+// The pose after a motion about `pivot`, which is in the bone frame; and the motion between two poses.
+Pose Moved(const Pose& pose, const Vec3& pivot, const Vec6& motion);
+Vec6 MotionBetween(const Pose& from, const Pose& to, const Vec3& pivot);
 
 // Removes the rounding errors that products of poses and decimal files leave in a rotation.
 Pose Orthonormalised(const Pose& pose);

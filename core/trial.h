@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/camera.h"
+#include "core/correction.h"
 #include "core/image.h"
 #include "core/mesh.h"
 #include "core/volume.h"
@@ -28,7 +29,7 @@ class Video {
 struct Bone {
   std::string name;
   Volume volume;
-  // Metal, voxelised from `mesh`: its shadow saturates, so the outline carries the signal.
+  // Voxelised from `mesh`. The tracker starts by taking it for metal, and learns if it is bone.
   bool implant = false;
   std::optional<Mesh> mesh;  // in the bone frame
   // Where the bone lay in its CT (LPS), if the trial's Transforms folder says so.
@@ -42,6 +43,10 @@ struct Trial {
   std::vector<Camera> cameras;
   std::vector<std::filesystem::path> calibration_files;  // per camera
   std::vector<std::shared_ptr<const Video>> videos;      // per camera
+  // Per camera, or empty: where tracking starts from, as the trial file gives it. `cameras` are without it.
+  std::vector<CameraCorrection> corrections;
+  // Per camera, or empty: of the camera's size and 0 where pixels are to be ignored, or of no size.
+  std::vector<Image<uint8_t>> masks;
   int frame_count = 0;
   std::vector<Bone> bones;
   int render_width = 512;  // the classic cost's grid

@@ -150,8 +150,8 @@ Device::Device(DeviceInfo info, const cl::Device& device, DeviceOptions options)
     state.images = (sampler == Sampler::kImage || (sampler == Sampler::kAutomatic && state.info.gpu)) &&
                    HasVolumeImages(state.context, device);
   });
-  state.lanes = state.info.gpu ? 1 : 16;
-  state.ray_block = state.info.gpu || state.images ? 1 : 4;
+  state.lanes = state.info.gpu || state.options.gpu_kernels ? 1 : 16;
+  state.ray_block = state.lanes == 1 || state.images ? 1 : 4;
 }
 
 Device::~Device() { clFinish(state_->queue()); }

@@ -34,6 +34,7 @@ enum class Sampler { kAutomatic, kImage, kBuffer };
 struct DeviceOptions {
   std::string choice;  // an index or part of a name; empty for BONETRACK_DEVICE, else the default
   Sampler sampler = Sampler::kAutomatic;
+  bool gpu_kernels = false;  // builds a GPU's variant of the kernels on any device, so that it can be tested
   size_t work_group_limit = 256;
   // The most volume samples in one launch: a quarter of a second on the slowest GPU, so that no display
   // watchdog fires.

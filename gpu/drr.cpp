@@ -33,7 +33,30 @@ DrrBatch::DrrBatch(std::shared_ptr<Device> device) : device_(std::move(device)) 
 void DrrBatch::Clear() {
   views_.clear();
   runs_.clear();
+  warps_.clear();
   plane_size_ = widest_ = tallest_ = 0;
+}
+
+int DrrBatch::WarpIndex(const Camera& camera) {
+  if (!camera.warp) return 0;
+  const Warp& warp = *camera.warp;
+  Eigen::Matrix<double, 2, 3> place = camera.intrinsics.inverse().topRows<2>();
+  place.col(2) -= warp.centre;
+  const Eigen::Matrix<float, 2, 3> scaled = (place / warp.half_width).cast<float>();
+  GridWarp on_grid = {.u_per_x = scaled(0, 0),
+                      .u_per_y = scaled(0, 1),
+                      .u_first = scaled(0, 2),
+                      .v_per_y = scaled(1, 1),
+                      .v_first = scaled(1, 2),
+                      .reach = Warp::kReach};
+  for (int i = 0; i < Warp::kTerms; ++i) {
+    const Eigen::Vector2f pixels =
+        (camera.intrinsics.topLeftCorner<2, 2>() * warp.terms.col(i)).cast<float>();
+    on_grid.terms[i] = {pixels.x(), pixels.y()};
+  }
+  const auto index = std::ranges::find(warps_, on_grid) - warps_.begin();
+  if (index == std::ssize(warps_)) warps_.push_back(on_grid);
+  return static_cast<int>(index) + 1;
 }
 
 View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
@@ -54,7 +77,7 @@ View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const C
   // pose.
   const Mat3 lab_from_camera = camera.camera_from_lab.linear().transpose();
   const Vec3 source = -(lab_from_camera * camera.camera_from_lab.translation());
-  const Mat3 index_from_lab = volume.index_from_bone().linear() * lab_from_bone.linear().transpose();
+  const Mat3 index_from_lab = volume.index_from_bone().linear() * lab_from_bone.linear().inverse();
   const Vec3 source_index =
       index_from_lab * (source - lab_from_bone.translation()) + volume.index_from_bone().translation();
   const Mat3 step_from_pixel = rays.step * (index_from_lab * lab_from_camera) * camera.intrinsics.inverse();
@@ -66,7 +89,8 @@ View& DrrBatch::Add(const DeviceVolume& volume, const RaySettings& rays, const C
                     .step_dx = Floats(step_from_pixel.col(0), 0),
                     .step_dy = Floats(step_from_pixel.col(1), 0),
                     .window = window,
-                    .offset = plane_size_});
+                    .offset = plane_size_,
+                    .warp = WarpIndex(camera)});
   plane_size_ += window.width * window.height;
   return views_.back();
 }
@@ -82,6 +106,7 @@ void DrrBatch::Render(int plane_count, bool moments) {
   constexpr int kRendersBeforeOverflow = 512;  // of the counters
   if (++uncounted_renders_ > kRendersBeforeOverflow) SamplesTaken();
   device_->Upload(device_views_, views_);
+  device_->Upload(device_warps_, warps_);
   device_->Reserve(planes_, sizeof(float) * plane_size_ * plane_count);
   const int block = device_->ray_block();
   for (const Run& run : runs_) {
@@ -92,16 +117,17 @@ void DrrBatch::Render(int plane_count, bool moments) {
                     {run.volume->voxels(), run.volume->header(), device_views_, run.first,
                      static_cast<float>(run.rays.gain), static_cast<float>(run.rays.cutoff),
                      static_cast<float>(run.rays.ceiling), static_cast<float>(run.rays.saturation),
-                     moments ? plane_size_ : 0, planes_, counters_},
+                     moments ? plane_size_ : 0, planes_, device_warps_, counters_},
                     samples_per_ray * block * block);
   }
 }
 
-std::vector<FloatImage> DrrBatch::Download(int plane) {
-  std::vector<float> pixels(plane_size_);
+std::vector<FloatImage> DrrBatch::Download(int plane, std::optional<int> count) {
+  const int end = count.value_or(size());
+  std::vector<float> pixels(end < size() ? views_[end].offset : plane_size_);
   device_->Read(planes_, std::as_writable_bytes(std::span(pixels)), sizeof(float) * plane * plane_size_);
   std::vector<FloatImage> images;
-  for (const View& view : views_) {
+  for (const View& view : std::span(views_).first(end)) {
     FloatImage& image = images.emplace_back(view.window.width, view.window.height);
     std::copy_n(pixels.begin() + view.offset, image.pixels.size(), image.pixels.begin());
   }

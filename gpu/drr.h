@@ -29,7 +29,14 @@ struct View {
   int offset = 0;
   int image_offset = 0;
   int image_stride = 0;
-  int unused = 0;
+  int warp = 0;
+};
+
+// A camera's warp in the pixels of one grid. Matches kernels/drr.cl.
+struct GridWarp {
+  float u_per_x, u_per_y, u_first, v_per_y, v_first, reach;
+  std::array<std::array<float, 2>, Warp::kTerms> terms;
+  bool operator==(const GridWarp&) const = default;
 };
 
 struct RaySettings {
@@ -47,7 +54,8 @@ class DrrBatch {
   explicit DrrBatch(std::shared_ptr<Device> device);
 
   void Clear();
-  // The window grows to a multiple of 4 pixels each way. The result is valid until the next call.
+  // The window grows to a multiple of 4 pixels each way. The result is valid until the next call. The pose
+  // may also mirror or stretch the bone.
   View& Add(const DeviceVolume& volume, const RaySettings& rays, const Camera& camera,
             const Pose& lab_from_bone, Window window);
   // Whether to render before adding more: the planes should stay in a processor's cache, or fit a small GPU.
@@ -56,8 +64,8 @@ class DrrBatch {
   // Line integrals go to plane 0, and depth moments to plane 1 if wanted. Other planes are left for the
   // caller. Consecutive views of one volume take one launch.
   void Render(int plane_count = 1, bool moments = false);
-  // Waits for the device, and gives each view's image.
-  std::vector<FloatImage> Download(int plane = 0);
+  // Waits for the device, and gives the images of the first `count` views, or of all.
+  std::vector<FloatImage> Download(int plane = 0, std::optional<int> count = {});
 
   // All the volume samples that this batch has ever taken. Waits for the device.
   uint64_t SamplesTaken();
@@ -81,13 +89,17 @@ class DrrBatch {
     int height = 0;
   };
 
+  int WarpIndex(const Camera& camera);
+
   std::shared_ptr<Device> device_;
+  std::vector<GridWarp> warps_;
   std::vector<View> views_;
   std::vector<Run> runs_;
   int plane_size_ = 0;
   int widest_ = 0;
   int tallest_ = 0;
   Memory device_views_;
+  Memory device_warps_;
   Memory planes_;
   Memory counters_;
   uint64_t samples_ = 0;

@@ -7,14 +7,14 @@ namespace {
 
 constexpr Kernel kCompose = {"gradient", "compose"};
 constexpr Kernel kPatchValues = {"gradient", "patch_values", {32, 2, 1}};
-constexpr Kernel kPatchSlopes = {"gradient", "patch_slopes", {32, 2, 1}};
+constexpr Kernel kPatchDerivatives = {"gradient", "patch_derivatives", {32, 2, 1}};
 constexpr Kernel kPatchTerms = {"gradient", "patch_terms", {32, 1, 1}};
 constexpr Kernel kViewTotals = {"gradient", "view_totals", {64, 1, 1}};
 
 // As in kernels/gradient.cl.
 constexpr int kValueSums = 14;
-constexpr int kAllSums = 59;
-constexpr int kValueTerms = 7;
+constexpr int kAllSums = 65;
+constexpr int kValueTerms = 8;
 constexpr int kAllTerms = sizeof(GradientTotals) / sizeof(float);
 
 }  // namespace
@@ -42,53 +42,60 @@ int GradientBatch::AddView(const DeviceVolume& volume, const RaySettings& rays, 
   return drrs_.size() - 1;
 }
 
-void GradientBatch::Score(int view, const Camera& camera, const Vec3& lab_centre, std::span<const Link> links,
-                          std::span<const Ellipse> masks, bool by_likelihood) {
-  const Window& window = drrs_.views()[view].window;
-  const Eigen::Vector3f centre = (camera.camera_from_lab * lab_centre).cast<float>();
-  const Eigen::Matrix3f k = camera.intrinsics.cast<float>();
-  const float a = (static_cast<float>(window.x) - k(0, 2)) / k(0, 0);
-  const float b = (static_cast<float>(window.y) - k(1, 2)) / k(1, 1);
-  const float z = centre.z();
-  scored_.push_back({.ray = {a, b, 1 / k(0, 0), 1 / k(1, 1)},
-                     .lever = {a * z - centre.x(), b * z - centre.y(), z / k(0, 0), z / k(1, 1)},
-                     .view = view,
+void GradientBatch::Score(const Camera& camera, const ScoreRequest& request) {
+  const Window& window = drrs_.views()[request.view].window;
+  const Eigen::Vector3f centre = (camera.camera_from_lab * request.lab_centre).cast<float>();
+  const Eigen::Matrix3f pixel_from_ray = camera.intrinsics.cast<float>();
+  const Eigen::Matrix3f ray_from_pixel = pixel_from_ray.inverse();
+  const Eigen::Vector3f first = ray_from_pixel * Eigen::Vector3i(window.x, window.y, 1).cast<float>();
+  scored_.push_back({.a_first = first.x(),
+                     .a_per_x = ray_from_pixel(0, 0),
+                     .a_per_y = ray_from_pixel(0, 1),
+                     .b_first = first.y(),
+                     .b_per_y = ray_from_pixel(1, 1),
+                     .x_per_a = pixel_from_ray(0, 0),
+                     .x_per_b = pixel_from_ray(0, 1),
+                     .y_per_b = pixel_from_ray(1, 1),
+                     .centre_x = centre.x(),
+                     .centre_y = centre.y(),
+                     .centre_z = centre.z(),
+                     .view = request.view,
                      .first_patch = patches_,
                      .first_link = static_cast<int>(links_.size()),
-                     .links = static_cast<int>(links.size()),
+                     .links = static_cast<int>(request.links.size()),
                      .first_mask = static_cast<int>(masks_.size()),
-                     .masks = static_cast<int>(masks.size()),
-                     .by_likelihood = by_likelihood ? 1 : 0});
-  links_.insert(links_.end(), links.begin(), links.end());
-  masks_.insert(masks_.end(), masks.begin(), masks.end());
+                     .masks = static_cast<int>(request.masks.size()),
+                     .by_likelihood = request.by_likelihood ? 1 : 0});
+  links_.insert(links_.end(), request.links.begin(), request.links.end());
+  masks_.insert(masks_.end(), request.masks.begin(), request.masks.end());
   patches_ += (window.width / kPatch) * (window.height / kPatch);
 }
 
-std::vector<GradientTotals> GradientBatch::Run(const Memory& images, bool slopes) {
+std::vector<GradientTotals> GradientBatch::Run(const Memory& images, bool derivatives) {
   if (scored_.empty()) return {};
   Device& device = drrs_.device();
   const int count = static_cast<int>(scored_.size());
   const int lanes = device.lanes();
-  const int terms = slopes ? kAllTerms : kValueTerms;
+  const int terms = derivatives ? kAllTerms : kValueTerms;
   device.Upload(device_scored_, scored_);
   device.Upload(device_links_, links_);
   device.Upload(device_masks_, masks_);
-  device.Reserve(sums_, sizeof(float) * patches_ * (slopes ? kAllSums : kValueSums) * (kPatch / lanes));
+  device.Reserve(sums_, sizeof(float) * patches_ * (derivatives ? kAllSums : kValueSums) * (kPatch / lanes));
   device.Reserve(terms_, sizeof(float) * patches_ * terms);
   device.Reserve(totals_, sizeof(float) * count * terms);
 
-  drrs_.Render(4, slopes);
+  drrs_.Render(kGradientPlanes, derivatives);
   const Memory& views = drrs_.device_views();
   const int across = drrs_.widest() / kPatch;
   const int down = drrs_.tallest() / kPatch;
   device.Launch(kCompose, {(drrs_.widest() + lanes - 1) / lanes, drrs_.tallest(), count},
                 {views, device_scored_, device_links_, device_masks_, drrs_.plane_size(), drrs_.planes()},
                 lanes);
-  device.Launch(slopes ? kPatchSlopes : kPatchValues, {across * kPatch / lanes, down, count},
+  device.Launch(derivatives ? kPatchDerivatives : kPatchValues, {across * kPatch / lanes, down, count},
                 {views, device_scored_, drrs_.planes(), drrs_.plane_size(), images, sums_},
                 8 * kPatch * lanes);
   device.Launch(kPatchTerms, {across * down, 1, count},
-                {views, device_scored_, sums_, slopes ? 1 : 0, terms_});
+                {views, device_scored_, sums_, derivatives ? 1 : 0, terms_});
   device.Launch(kViewTotals, {terms, 1, count}, {views, device_scored_, terms_, terms, totals_});
 
   std::vector<float> packed(static_cast<size_t>(count) * terms);
@@ -97,6 +104,17 @@ std::vector<GradientTotals> GradientBatch::Run(const Memory& images, bool slopes
   for (int i = 0; i < count; ++i)
     std::memcpy(static_cast<void*>(&totals[i]), &packed[i * terms], sizeof(float) * terms);
   return totals;
+}
+
+std::vector<std::vector<GradientTotals>> GradientBatch::DownloadPatches() {
+  std::vector<GradientTotals> all(patches_);
+  drrs_.device().Download(terms_, all);
+  std::vector<std::vector<GradientTotals>> views;
+  for (size_t i = 0; i < scored_.size(); ++i) {
+    const int end = i + 1 < scored_.size() ? scored_[i + 1].first_patch : patches_;
+    views.emplace_back(all.begin() + scored_[i].first_patch, all.begin() + end);
+  }
+  return views;
 }
 
 }  // namespace bonetrack

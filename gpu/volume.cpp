@@ -75,7 +75,10 @@ Eigen::AlignedBox2d DeviceVolume::Shadow(const Camera& camera, const Pose& lab_f
   if (!project.allFinite() || !(depth.minCoeff() > voxel_)) return {};
   const Values x = row(0) / depth;
   const Values y = row(1) / depth;
-  return {Vec2(x.minCoeff(), y.minCoeff()), Vec2(x.maxCoeff(), y.maxCoeff())};
+  if (!camera.warp) return {Vec2(x.minCoeff(), y.minCoeff()), Vec2(x.maxCoeff(), y.maxCoeff())};
+  Eigen::AlignedBox2d shadow;
+  for (Eigen::Index i = 0; i < x.size(); ++i) shadow.extend(camera.Distorted(Vec2(x[i], y[i])));
+  return shadow;
 }
 
 }  // namespace bonetrack

@@ -1,19 +1,29 @@
 #include "tracking/engine.h"
 
 #include "tracking/classic/classic_cost.h"
-#include "tracking/cost/gradient_cost.h"
 #include "tracking/cost/gradient_picture.h"
+#include "tracking/cost/match.h"
 
 namespace bonetrack {
 
 Engine::Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
-    : scene_(std::make_unique<Scene>(std::move(device), std::move(trial))),
+    : Engine(std::move(device), std::move(trial), {}) {}
+
+Engine::Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial,
+               const TrackerOptions& options)
+    : scene_(std::make_unique<Scene>(std::move(device), std::move(trial), options)),
       classic_(std::make_unique<ClassicCost>(*scene_)) {}
 
 Engine::~Engine() = default;
 
 const Trial& Engine::trial() const { return scene_->trial(); }
 const std::shared_ptr<Device>& Engine::device() const { return scene_->device(); }
+
+void Engine::SetCorrections(const std::vector<CameraCorrection>& corrections) {
+  scene_->rig().Correct(corrections);
+}
+const std::vector<CameraCorrection>& Engine::corrections() const { return scene_->rig().corrections(); }
+const std::vector<Camera>& Engine::cameras() const { return scene_->cameras(); }
 
 void Engine::WarmUp(std::span<const int> bones, const CostSettings& settings) {
   scene_->Prepare(bones);
@@ -28,15 +38,7 @@ std::vector<std::vector<double>> Engine::Score(int frame, int bone, std::span<co
   trial().CheckFrame(frame);
   std::vector<std::vector<double>> costs;
   if (settings.kind == CostKind::kGradient) {
-    std::vector<Probe> probes;
-    for (const Pose& pose : poses) probes.push_back({{bone, pose}, scene_->Level(bone, Stage::kMiddle)});
-    for (const Match& match : MatchGradients(*scene_, frame, probes, {}, false)) {
-      costs.emplace_back();
-      for (int camera = 0; camera < trial().camera_count(); ++camera) {
-        const CameraMatch& view = match.cameras[camera];
-        costs.back().push_back(view.seen > 0 ? view.Whole() : kUnseenCost);
-      }
-    }
+    for (const Match& match : MatchAlone(*scene_, frame, bone, poses)) costs.push_back(match.CameraCosts());
     return costs;
   }
   const std::vector<double> flat = classic_->Score(frame, bone, poses, settings).costs;

@@ -33,18 +33,27 @@ struct Comparison {
 
 class ClassicCost;
 class Scene;
+struct TrackerOptions;
 
 // A trial on a device. Volumes and frames are uploaded when first needed. One thread at a time may use an
 // engine; several engines may share a device. Methods throw DeviceError, and FileError for a bad frame.
 class Engine {
  public:
   Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial);
+  // Throws Error for options that are out of range.
+  Engine(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial, const TrackerOptions& options);
   ~Engine();
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
   const Trial& trial() const;
   const std::shared_ptr<Device>& device() const;
+
+  // Per camera, or empty for the trial's own, which it starts with. All that follows uses the corrected
+  // cameras, and for each frame the images that were exposed nearest its time.
+  void SetCorrections(const std::vector<CameraCorrection>& corrections);
+  const std::vector<CameraCorrection>& corrections() const;
+  const std::vector<Camera>& cameras() const;
 
   // Uploads these bones and compiles the kernels, which would otherwise happen at their first use.
   void WarmUp(std::span<const int> bones, const CostSettings& settings);

@@ -8,6 +8,26 @@
 #include "tracking/sequence/sequence.h"
 
 namespace bonetrack {
+namespace {
+
+// What a run learns about the bones and the detectors ends with it, so that no run depends on an earlier one.
+class Learning {
+ public:
+  explicit Learning(Scene& scene) : scene_(scene) {}
+  ~Learning() { scene_.Forget(); }
+  Learning(const Learning&) = delete;
+  Learning& operator=(const Learning&) = delete;
+
+ private:
+  Scene& scene_;
+};
+
+}  // namespace
+
+std::string_view ActivityName(Activity activity) {
+  constexpr std::array<std::string_view, 3> kNames = {"Tracking", "Locating", "Adjusting"};
+  return kNames.at(static_cast<size_t>(activity));
+}
 
 std::vector<int> FramesOf(const TrackRequest& request) {
   std::vector<int> frames;
@@ -45,11 +65,13 @@ void Validate(const TrackRequest& request, const Trial& trial) {
 }
 
 TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop,
-                   const FitListener& on_fit) {
+                   const FitListener& on_fit, const ActivityListener& on_activity) {
   Validate(request, engine.trial());
   TrackSummary summary;
-  Ledger ledger(engine, request, on_fit, summary);
+  engine.SetCorrections(request.corrections);
   Scene& scene = engine.scene();
+  const Learning learning(scene);
+  Ledger ledger(scene, request, {on_fit, on_activity});
   try {
     std::vector<int> bones;
     bones.reserve(request.bones.size());
@@ -58,8 +80,7 @@ TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_
     const uint64_t samples_before = engine.RaySamples();
     const double waiting_before = scene.frames().waiting_seconds();
     const Stopwatch stopwatch;
-    (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, request, ledger,
-                                                                                stop);
+    (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, ledger, stop);
     summary.seconds = stopwatch.Seconds();
     summary.waiting_seconds = scene.frames().waiting_seconds() - waiting_before;
     summary.ray_samples = engine.RaySamples() - samples_before;
@@ -67,7 +88,9 @@ TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_
     summary.failure = error.what();
   }
   summary.cancelled = stop.stop_requested();
-  summary.fits = ledger.TakeFits();
+  summary.fits = ledger.Fits();
+  summary.unreadable_frames = ledger.unreadable_frames();
+  summary.corrections = engine.corrections();
   return summary;
 }
 

@@ -56,16 +56,27 @@ struct TrackRequest {
   bool contact = false;                 // keep bones from passing through each other
   std::map<int, PoseSeries> obstacles;  // for that: the poses of bones that are not being tracked
   uint64_t seed = 0;
+  // Per camera: what is already known to be wrong with it. Empty for the trial's own.
+  std::vector<CameraCorrection> corrections;
+  // Finds no further corrections. What they would have moved shows in the uncertainty and the status.
+  bool as_calibrated = false;
 };
+
+enum class Activity { kTracking, kLocating, kAdjusting };
+
+// Such as "Locating".
+std::string_view ActivityName(Activity activity);
 
 struct TrackProgress {
   int done = 0;  // bone frames
   int total = 0;
+  Activity activity = Activity::kTracking;
 };
 
 struct TrackSummary {
   std::vector<Fit> fits;                       // by frame, then bone; after a cancel, only the finished ones
   std::vector<std::string> unreadable_frames;  // a message each; their fits are lost
+  std::vector<CameraCorrection> corrections;   // per camera: those that the poses were found with
   std::optional<std::string> failure;          // the device failed; `fits` holds what was finished before
   bool cancelled = false;
   double seconds = 0;          // from the first image read to the last pose
@@ -76,15 +87,22 @@ struct TrackSummary {
 // Called on the tracking thread. A bone and frame is reported again when its fit improves.
 using FitListener = std::function<void(const Fit&, const TrackProgress&)>;
 
+// Called on the tracking thread when it turns to another activity.
+using ActivityListener = std::function<void(const TrackProgress&)>;
+
 // The note of a fit whose frame could not be read.
 constexpr const char* kUnreadableNote = "a radiograph is unreadable";
+
+// The note of a fit that was reported before the cameras were checked. A finished run leaves none.
+constexpr const char* kProvisionalNote = "the run stopped before the cameras were checked; track again";
 
 // In the order in which they are tracked.
 std::vector<int> FramesOf(const TrackRequest& request);
 
-// Both throw Error for a request that does not suit the trial.
+// Both throw Error for a request that does not suit the trial. Track leaves the summary's corrections on the
+// engine.
 void Validate(const TrackRequest& request, const Trial& trial);
 TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_token& stop = {},
-                   const FitListener& on_fit = {});
+                   const FitListener& on_fit = {}, const ActivityListener& on_activity = {});
 
 }  // namespace bonetrack

@@ -10,10 +10,10 @@ namespace bonetrack {
 
 RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, Pose>& bone_poses,
                      int max_side) {
-  const Camera& full = engine.trial().cameras.at(camera);
+  const Camera& full = engine.cameras().at(camera);
   const int bin = (std::max(full.width, full.height) + max_side - 1) / max_side;
   const Camera view = full.Binned(bin);
-  const auto frame_image = engine.scene().frames().Get(frame, camera);
+  const auto frame_image = engine.scene().ImageAt(frame, camera);
   const Radiograph& radiograph = frame_image->radiograph;
   const Tone tone = ToneFor(radiograph);
   RgbImage picture(view.width, view.height);
@@ -42,7 +42,7 @@ RgbImage DrawOverlay(Engine& engine, int frame, int camera, const std::map<int, 
 
 FloatImage DrawDrr(Engine& engine, int camera, const std::map<int, Pose>& bone_poses,
                    const DrrSettings& settings) {
-  const Camera& view = engine.trial().cameras.at(camera);
+  const Camera& view = engine.cameras().at(camera);
   FloatImage sum(view.width, view.height);
   for (const auto& [bone, pose] : bone_poses) {
     const FloatImage drr = engine.RenderDrr(bone, pose, view, settings);

@@ -28,7 +28,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   Loaded& loaded = loaded_.at(camera);
   if (loaded.frame != frame) {
     try {
-      const auto image = scene.frames().Get(frame, camera);
+      const auto image = scene.ImageAt(frame, camera);
       if (image->radiograph.pixels.empty()) throw Error("This camera had not started yet.");
       UploadRadiograph(*scene.device(), image->radiograph, loaded.image);
       loaded.tone = ToneFor(image->radiograph);
@@ -64,7 +64,7 @@ void Viewer::ReadAhead(int frame) {
   std::vector<int> frames;
   for (int next = frame; next < std::min(frame + 4, engine_.trial().frame_count); ++next)
     frames.push_back(next);
-  engine_.scene().frames().Expect(frames);
+  engine_.scene().Expect(frames);
 }
 
 const std::vector<double>& Viewer::CostAt(int frame, int bone, const Pose& pose,

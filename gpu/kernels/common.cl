@@ -11,7 +11,7 @@ typedef struct {
   int offset;               // of the window's pixels in a batch's planes
   int image_offset;         // of the window's first pixel in the radiographs
   int image_stride;
-  int unused;
+  int warp;  // 0, or 1 + its index among the batch's warps
 } View;
 
 // PoCL's own conversions of 16-vectors are not inlined, and cost more than the sampling.

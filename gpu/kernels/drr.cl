@@ -120,16 +120,34 @@ INLINE Rays sample_buffer(VOXELS voxels, int4 size, Rays x, Rays y, Rays z) {
 }
 #endif
 
+// Distortion in one camera's pixels. Matches GridWarp in gpu/drr.h, and follows core/warp.h.
+typedef struct {
+  float u_per_x, u_per_y, u_first, v_per_y, v_first, reach;
+  float2 terms[10];
+} GridWarp;
+
+INLINE void undistort(__global const GridWarp* warp, const View* view, Rays* column, Rays* row) {
+  const Rays x = *column + (float)view->x, y = *row + (float)view->y;
+  const Rays u = clamp(warp->u_per_x * x + warp->u_per_y * y + warp->u_first, -warp->reach, warp->reach);
+  const Rays v = clamp(warp->v_per_y * y + warp->v_first, -warp->reach, warp->reach);
+  const Rays powers[10] = {1, u, v, u * u, u * v, v * v, u * u * u, u * u * v, u * v * v, v * v * v};
+  for (int i = 0; i < 10; ++i) {
+    *column += warp->terms[i].x * powers[i];
+    *row += warp->terms[i].y * powers[i];
+  }
+}
+
 // Writes each ray's line integral, at most `ceiling`. With a `moment_plane`, also the integral of density times
 // depth beyond the bone's centre, from which the integral's change under any rigid motion follows.
 __kernel void render(VOXELS voxels, __constant VolumeHeader* volume, __global const View* views, int first_view,
                      float gain, float cutoff, float ceiling, float saturation, int moment_plane, __global float* planes,
-                     __global uint* counters) {
+                     __global const GridWarp* warps, __global uint* counters) {
   const View view = views[first_view + get_global_id(VIEW_AXIS)];
   const int column = get_global_id(0) * RAY_BLOCK, row = get_global_id(3 - VIEW_AXIS) * RAY_BLOCK;
   if (column >= view.width || row >= view.height) return;
 
-  const Rays u = (float)column + BLOCK_X, v = (float)row + BLOCK_Y;
+  Rays u = (float)column + BLOCK_X, v = (float)row + BLOCK_Y;
+  if (view.warp != 0) undistort(warps + view.warp - 1, &view, &u, &v);
   Rays dx = u * view.step_dx.x + v * view.step_dy.x;
   Rays dy = u * view.step_dx.y + v * view.step_dy.y;
   Rays dz = u * view.step_dx.z + v * view.step_dy.z;

@@ -1,14 +1,16 @@
 // The patch gradient correlation and its derivatives; docs/method.md has the formulas. A view is whole patches
-// with a halo. Its planes are the bone's DRR, its depth moment, the DRR with its neighbours, and pixel weights.
+// with a halo. Its planes are the bone's DRR, its depth moment, its neighbours' DRRs, and pixel weights.
 
 #define PATCH 16
 #define HALO 2
 
 // These three match gpu/gradient_batch.h.
 typedef struct {
-  float4 ray;    // x / z and y / z of the first pixel's ray, and their change per pixel
-  float4 lever;  // that ray's offset from the bone's centre, at the bone's depth, and its change per pixel
-  int view, first_patch, first_link, links, first_mask, masks, by_likelihood, unused;
+  // A pixel's ray is (a, b, 1) in camera axes.
+  float a_first, a_per_x, a_per_y, b_first, b_per_y;
+  float x_per_a, x_per_b, y_per_b;     // the focal lengths and the skew
+  float centre_x, centre_y, centre_z;  // of the bone, in camera axes
+  int view, first_patch, first_link, links, first_mask, masks, by_likelihood;
 } Scored;
 
 typedef struct {
@@ -35,7 +37,7 @@ __kernel void compose(__global const View* views, __global const Scored* all_sco
   __global float* own = planes + view.offset + row * view.width + first;
   float sum[LANES], weight[LANES];
   for (int i = 0; i < LANES; ++i) {
-    sum[i] = i < count ? own[i] : 0;
+    sum[i] = 0;
     weight[i] = 1;
   }
   for (int n = 0; n < scored.links; ++n) {
@@ -66,10 +68,10 @@ __kernel void compose(__global const View* views, __global const Scored* all_sco
   }
 }
 
-// Weighted sums over a patch. s is the gradient of the composed DRR, p of the bone's own, r of the radiograph,
+// Weighted sums over a patch. p is the gradient of the bone's DRR, o of its neighbours', r of the radiograph,
 // and J the change of p with the six motions.
-enum { N, S_X, S_Y, R_X, R_Y, P_X, P_Y, SS, RR, SR, PP, PS, PR, PP_ALL, VALUE_SUMS };
-enum { J_X = VALUE_SUMS, J_Y = J_X + 6, JS = J_Y + 6, JR = JS + 6, JJ = JR + 6, ALL_SUMS = JJ + 21 };
+enum { N, O_X, O_Y, R_X, R_Y, P_X, P_Y, OO, RR, OR, PP, PO, PR, PP_ALL, VALUE_SUMS };
+enum { J_X = VALUE_SUMS, J_Y = J_X + 6, JP = J_Y + 6, JO = JP + 6, JR = JO + 6, JJ = JR + 6, ALL_SUMS = JJ + 21 };
 
 // A work-item sums one column of a patch, or all 16 as one vector on a processor.
 #if LANES == 16
@@ -92,9 +94,9 @@ typedef float Lane;
 #define WHOLE(sums, index) sum16(((__global const float16*)(sums))[index])
 #endif
 
-// A row of a 3 x 3 stencil: its smoothed value, slope and curvature along x.
+// A row of a 3 x 3 stencil: its smoothed value, and its first and second differences along x.
 typedef struct {
-  Lane value, slope, curve;
+  Lane value, first, second;
 } Row;
 
 INLINE Row make_row(Lane left, Lane middle, Lane right) {
@@ -103,17 +105,26 @@ INLINE Row make_row(Lane left, Lane middle, Lane right) {
 }
 
 #define ROW(p) make_row(LOAD((p)-1), LOAD(p), LOAD((p) + 1))
-#define DX(r) (0.25f * (r[0].slope + r[2].slope) + 0.5f * r[1].slope)
+#define DX(r) (0.25f * (r[0].first + r[2].first) + 0.5f * r[1].first)
 #define DY(r) (0.5f * (r[2].value - r[0].value))
-#define DXX(r) (0.25f * (r[0].curve + r[2].curve) + 0.5f * r[1].curve)
-#define DXY(r) (0.5f * (r[2].slope - r[0].slope))
+#define DXX(r) (0.25f * (r[0].second + r[2].second) + 0.5f * r[1].second)
+#define DXY(r) (0.5f * (r[2].first - r[0].first))
 #define DYY(r) (r[0].value + r[2].value - 2 * r[1].value)
 #define PUSH(r, next) r[0] = r[1], r[1] = r[2], r[2] = next
 
-// How an image changes with a shift and a turn of the bone, in camera axes, from the spatial gradients g of the
-// image and h of its depth moment.
-INLINE void motion(Lane gx, Lane gy, Lane hx, Lane hy, Lane a, float b, Lane lever_x, float lever_y, Lane* j) {
+// How an image changes with a shift and a turn of the bone, in camera axes, from the gradients in pixels of the
+// image (g) and of its depth moment (h).
+INLINE void motion(const Scored* scored, Lane gx, Lane gy, Lane hx, Lane hy, Lane a, float b, Lane* j) {
+  const float per_z = 1 / scored->centre_z;
+  const float xx = scored->x_per_a * per_z, xy = scored->x_per_b * per_z, yy = scored->y_per_b * per_z;
+  // Per unit of length at the bone's depth. Deeper matter is magnified less.
+  hy = xy * hx + yy * hy;
+  hx = xx * hx;
+  gy = xy * gx + yy * gy - per_z * hy;
+  gx = xx * gx - per_z * hx;
   const Lane gz = -(a * gx + b * gy), hz = -(a * hx + b * hy);
+  const Lane lever_x = a * scored->centre_z - scored->centre_x;
+  const float lever_y = b * scored->centre_z - scored->centre_y;
   j[0] = -gx;
   j[1] = -gy;
   j[2] = -gz;
@@ -146,11 +157,9 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
 #pragma unroll
   for (int k = 0; k < ALL_SUMS; ++k) sum[k] = 0;
   const Row none = {0, 0, 0};
-  Row p[3] = {none, none, none}, q[3] = {none, none, none}, s[3] = {none, none, none}, r[3] = {none, none, none};
+  Row p[3] = {none, none, none}, q[3] = {none, none, none}, o[3] = {none, none, none}, r[3] = {none, none, none};
   Lane least[3] = {0, 0, 0};  // of the radiograph, where 0 marks a pixel without data
-  const Lane a = scored.ray.x + scored.ray.z * ((float)x + LANE_INDEX);
-  const Lane lever_x = scored.lever.x + scored.lever.z * ((float)x + LANE_INDEX);
-  const float per_x = 1 / scored.lever.z, per_y = 1 / scored.lever.w;
+  const Lane a_in_row_0 = scored.a_first + scored.a_per_x * ((float)x + LANE_INDEX);
 
   for (int i = -2; i < PATCH; ++i, own += view.width, image += view.image_stride) {
     const Lane left = LOAD_WORDS(image - 1), middle = LOAD_WORDS(image), right = LOAD_WORDS(image + 1);
@@ -158,41 +167,45 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
     PUSH(least, MIN(lower, middle));
     PUSH(r, make_row(left, middle, right));
     PUSH(p, ROW(own));
-    PUSH(s, ROW(own + 2 * plane_size));
+    PUSH(o, ROW(own + 2 * plane_size));
     if (count == ALL_SUMS) PUSH(q, ROW(own + plane_size));
     if (i < 0) continue;
 
     const Lane wanted = LOAD(own + 3 * plane_size - view.width);
     const Lane m = least[0] * least[1] * least[2] > 0 ? wanted : (Lane)0;
-    const Lane sx = DX(s), sy = DY(s), rx = DX(r), ry = DY(r), px = DX(p), py = DY(p);
+    const Lane ox = DX(o), oy = DY(o), rx = DX(r), ry = DY(r), px = DX(p), py = DY(p);
     sum[N] += m;
-    sum[S_X] += m * sx;
-    sum[S_Y] += m * sy;
+    sum[O_X] += m * ox;
+    sum[O_Y] += m * oy;
     sum[R_X] += m * rx;
     sum[R_Y] += m * ry;
     sum[P_X] += m * px;
     sum[P_Y] += m * py;
-    sum[SS] += m * (sx * sx + sy * sy);
+    sum[OO] += m * (ox * ox + oy * oy);
     sum[RR] += m * (rx * rx + ry * ry);
-    sum[SR] += m * (sx * rx + sy * ry);
+    sum[OR] += m * (ox * rx + oy * ry);
     sum[PP] += m * (px * px + py * py);
-    sum[PS] += m * (px * sx + py * sy);
+    sum[PO] += m * (px * ox + py * oy);
     sum[PR] += m * (px * rx + py * ry);
     sum[PP_ALL] += wanted * (px * px + py * py);
     if (count != ALL_SUMS) continue;
 
-    const float b = scored.ray.y + scored.ray.w * (top + i), lever_y = scored.lever.y + scored.lever.w * (top + i);
+    const Lane a = a_in_row_0 + scored.a_per_y * (top + i);
+    const float b = scored.b_first + scored.b_per_y * (top + i);
     Lane jx[6], jy[6];
-    motion(DXX(p) * per_x, DXY(p) * per_y, DXX(q) * per_x, DXY(q) * per_y, a, b, lever_x, lever_y, jx);
-    motion(DXY(p) * per_x, DYY(p) * per_y, DXY(q) * per_x, DYY(q) * per_y, a, b, lever_x, lever_y, jy);
-    jx[5] -= py * (scored.lever.z * per_y);  // a turn in the image plane also turns the gradient
-    jy[5] += px * (scored.lever.w * per_x);
+    motion(&scored, DXX(p), DXY(p), DXX(q), DXY(q), a, b, jx);
+    motion(&scored, DXY(p), DYY(p), DXY(q), DYY(q), a, b, jy);
+    // A turn in the image plane also turns the gradient.
+    const Lane pa = scored.x_per_a * px, pb = scored.x_per_b * px + scored.y_per_b * py;
+    jx[5] -= scored.a_per_x * pb;
+    jy[5] += scored.b_per_y * pa - scored.a_per_y * pb;
 #pragma unroll
     for (int k = 0; k < 6; ++k) {
       const Lane mx = m * jx[k], my = m * jy[k];
       sum[J_X + k] += mx;
       sum[J_Y + k] += my;
-      sum[JS + k] += mx * sx + my * sy;
+      sum[JP + k] += mx * px + my * py;
+      sum[JO + k] += mx * ox + my * oy;
       sum[JR + k] += mx * rx + my * ry;
 #pragma unroll
       for (int l = 0; l < 6; ++l) {
@@ -211,80 +224,113 @@ __kernel void patch_values(__global const View* views, __global const Scored* sc
   sum_columns(views, scored, planes, plane_size, images, sums, VALUE_SUMS);
 }
 
-__kernel void patch_slopes(__global const View* views, __global const Scored* scored, __global const float* planes,
-                           int plane_size, __global const ushort* images, __global float* sums) {
+__kernel void patch_derivatives(__global const View* views, __global const Scored* scored, __global const float* planes,
+                                int plane_size, __global const ushort* images, __global float* sums) {
   sum_columns(views, scored, planes, plane_size, images, sums, ALL_SUMS);
 }
 
 // Matches GradientTotals in gpu/gradient_batch.h.
-enum { WEIGHT, MATCH, GAIN_WEIGHT, GAIN, GAIN_SQUARE, SEEN, ALL, VALUE_TERMS };
-enum { SLOPE = VALUE_TERMS, HESSIAN = SLOPE + 6, SCATTER = HESSIAN + 21, AGREE = SCATTER + 21, STRAIN, ALL_TERMS };
+enum { WEIGHT, MATCH, EVIDENCE, GAIN_WEIGHT, GAIN, GAIN_SQUARE, SEEN, ALL, VALUE_TERMS };
+enum {
+  GRADIENT = VALUE_TERMS,
+  WEIGHT_GRADIENT = GRADIENT + 6,
+  HESSIAN = WEIGHT_GRADIENT + 6,
+  SCATTER = HESSIAN + 21,
+  SLIDE_WEIGHT = SCATTER + 21,
+  SLIDE,
+  ALL_TERMS
+};
+
+// These two match gpu/gradient_batch.h, which says what they are for.
+#define NEIGHBOUR_RIDGE 0.02f
+#define PERFECT_SQUARE 1.02f
+// Keeps rounding errors, and the last wisp of a shadow, from being correlated.
+#define FLOOR 1e-4f
+// A patch that matches worse than this still has this much curvature, so that steps from afar stay short.
+#define LEAST_CURVATURE 0.15f
+
+// How many pixels a patch would slide across its edges if it were free of the rest of the bone; at most 1.
+INLINE float free_slide(const float* gradient, const float* curvature, float pixels_per_length) {
+  const float per_trace = 1 / MAX(curvature[0] + curvature[2], 1e-20f), along_edges = 0.05f;
+  const float xx = curvature[0] * per_trace + along_edges, xy = curvature[1] * per_trace;
+  const float yy = curvature[2] * per_trace + along_edges;
+  const float u = gradient[0] * per_trace * pixels_per_length, v = gradient[1] * per_trace * pixels_per_length;
+  const float square = (yy * u * u - 2 * xy * u * v + xx * v * v) / (xx * yy - xy * xy);
+  return square >= 0 && square < 1 ? sqrt(square) : 1;
+}
 
 // Each patch's share of its view's totals.
 __kernel void patch_terms(__global const View* views, __global const Scored* all_scored, __global const float* sums,
-                          int slopes, __global float* terms) {
+                          int derivatives, __global float* terms) {
   const Scored scored = all_scored[get_global_id(2)];
   const int patch = get_global_id(0);
   if (patch >= (views[scored.view].width / PATCH) * (views[scored.view].height / PATCH)) return;
-  sums += (size_t)(scored.first_patch + patch) * (slopes ? ALL_SUMS : VALUE_SUMS) * PARTS;
-  terms += (size_t)(scored.first_patch + patch) * (slopes ? ALL_TERMS : VALUE_TERMS);
+  sums += (size_t)(scored.first_patch + patch) * (derivatives ? ALL_SUMS : VALUE_SUMS) * PARTS;
+  terms += (size_t)(scored.first_patch + patch) * (derivatives ? ALL_TERMS : VALUE_TERMS);
 
+  const float raw_pp = WHOLE(sums, PP), raw_rr = WHOLE(sums, RR), all = sqrt(WHOLE(sums, PP_ALL));
+  if (raw_pp == 0) {
+    for (int k = 0; k < (derivatives ? ALL_TERMS : VALUE_TERMS); ++k) terms[k] = k == ALL ? all : 0;
+    return;
+  }
   const float n = WHOLE(sums, N), per_n = 1 / MAX(n, 1e-6f);
-  const float2 s = (float2)(WHOLE(sums, S_X), WHOLE(sums, S_Y)), r = (float2)(WHOLE(sums, R_X), WHOLE(sums, R_Y));
+  const float2 o = (float2)(WHOLE(sums, O_X), WHOLE(sums, O_Y)), r = (float2)(WHOLE(sums, R_X), WHOLE(sums, R_Y));
   const float2 p = (float2)(WHOLE(sums, P_X), WHOLE(sums, P_Y));
-  const float raw_pp = WHOLE(sums, PP), raw_ss = WHOLE(sums, SS), raw_rr = WHOLE(sums, RR);
-  // The floors keep rounding errors, and the last wisp of a shadow, from being correlated.
-  const float ss = raw_ss - dot(s, s) * per_n + 1e-4f * raw_ss + 1e-4f;
-  const float rr = raw_rr - dot(r, r) * per_n + 1e-4f * raw_rr + n + 1;
-  const float per_s = 1 / sqrt(ss), per_r = 1 / sqrt(rr);
-  const float sr = WHOLE(sums, SR) - dot(s, r) * per_n, rho = sr * per_s * per_r;
   const float pp = MAX(raw_pp - dot(p, p) * per_n, 0.0f), strength = sqrt(pp);
-  const float positive = MAX(rho, 0.0f);
+  const float rr = raw_rr - dot(r, r) * per_n + FLOOR * raw_rr + n + 1;
 
-  // The match is the partial correlation, given the neighbours' gradient o = s - p. Otherwise a wrong pose would
-  // score well by hiding behind a neighbour.
-  const float ps = WHOLE(sums, PS) - dot(p, s) * per_n, pr = WHOLE(sums, PR) - dot(p, r) * per_n;
-  const float per_oo = 1 / (MAX(ss - 2 * ps + pp, 0.0f) + 0.02f * ss), op = ps - pp, orr = sr - pr;
-  const float own_pp = MAX(pp - op * op * per_oo, 0.0f) + 1e-4f * raw_pp + 1e-4f;
-  const float own = (pr - op * orr * per_oo) / sqrt(own_pp * MAX(rr - orr * orr * per_oo, 0.01f * rr));
+  // rho is the partial correlation of p and r, given o. The ridge draws the neighbours' gain towards the bone's.
+  const float ridge = NEIGHBOUR_RIDGE * pp, raw_oo = WHOLE(sums, OO);
+  const float per_oo = 1 / (MAX(raw_oo - dot(o, o) * per_n, 0.0f) + FLOOR * raw_oo + ridge + 1e-20f);
+  const float po = WHOLE(sums, PO) - dot(p, o) * per_n - ridge, ro = WHOLE(sums, OR) - dot(o, r) * per_n;
+  const float p_on_o = po * per_oo, r_on_o = ro * per_oo;
+  const float free_pr = WHOLE(sums, PR) - dot(p, r) * per_n - p_on_o * ro;
+  const float free_pp = MAX(pp + ridge - p_on_o * po, 0.0f) + FLOOR * raw_pp + FLOOR;
+  const float free_rr = MAX(rr - r_on_o * ro, FLOOR * rr);
+  const float per_norms = 1 / sqrt(free_pp * free_rr), rho = clamp(free_pr * per_norms, -1.0f, 1.0f);
+  const float positive = MAX(rho, 0.0f), unexplained = PERFECT_SQUARE - positive * positive;
+
   terms[WEIGHT] = strength;
-  terms[MATCH] = strength * own;
-  const float gain = (pr - op * orr * per_oo) / own_pp;
-  terms[GAIN] = own_pp * gain;
-  terms[GAIN_SQUARE] = own_pp * gain * gain;
-  terms[GAIN_WEIGHT] = own_pp;
+  terms[MATCH] = strength * rho;
+  terms[EVIDENCE] = -0.5f * n * log(unexplained / PERFECT_SQUARE);
+  terms[GAIN_WEIGHT] = free_pp;
+  terms[GAIN] = free_pr;
+  terms[GAIN_SQUARE] = free_pr * free_pr / free_pp;
   terms[SEEN] = sqrt(raw_pp);
-  terms[ALL] = sqrt(WHOLE(sums, PP_ALL));
-  if (!slopes) return;
+  terms[ALL] = all;
+  if (!derivatives) return;
 
-  // A patch's likelihood, with its own unknown noise, is (1 - rho^2)^(-n/2).
-  const float weight = scored.by_likelihood ? n * positive / (1.02f - rho * rho) : strength;
+  // The derivative of the patch's EVIDENCE or MATCH by rho.
+  const float weight = scored.by_likelihood ? n * positive / unexplained : strength;
+  const float stiffness = weight * MAX(rho, LEAST_CURVATURE) / free_pp;
   float2 j[6];
-  float along[6], slope[6], curvature[3];
+  float jo[6], along[6], pull[6], curvature[3];
 #pragma unroll
   for (int k = 0; k < 6; ++k) {
     j[k] = (float2)(WHOLE(sums, J_X + k), WHOLE(sums, J_Y + k));
-    along[k] = (WHOLE(sums, JS + k) - dot(j[k], s) * per_n) * per_s;
-    slope[k] = weight * per_s * (rho * along[k] - (WHOLE(sums, JR + k) - dot(j[k], r) * per_n) * per_r);
-    terms[SLOPE + k] = slope[k];
+    jo[k] = WHOLE(sums, JO + k) - dot(j[k], o) * per_n;
+    const float jp = WHOLE(sums, JP + k) - dot(j[k], p) * per_n, jr = WHOLE(sums, JR + k) - dot(j[k], r) * per_n;
+    const float d_ridge = 2 * NEIGHBOUR_RIDGE * jp;
+    along[k] = jp - p_on_o * jo[k];
+    const float d_pr = jr - r_on_o * jo[k] + r_on_o * (1 + p_on_o) * d_ridge;
+    const float d_pp = 2 * along[k] + (1 + p_on_o) * (1 + p_on_o) * d_ridge, d_rr = r_on_o * r_on_o * d_ridge;
+    const float d_strength = jp / (strength + FLOOR * terms[SEEN]);
+    pull[k] = weight * (d_pr * per_norms - 0.5f * rho * (d_pp / free_pp + d_rr / free_rr));
+    terms[GRADIENT + k] = scored.by_likelihood ? pull[k] : pull[k] + rho * d_strength;
+    terms[WEIGHT_GRADIENT + k] = d_strength;
 #pragma unroll
     for (int l = 0; l < 6; ++l) {
       if (l > k) continue;
       const int entry = k * (k + 1) / 2 + l;
-      const float across = WHOLE(sums, JJ + entry) - dot(j[k], j[l]) * per_n - along[k] * along[l];
-      terms[HESSIAN + entry] = weight * MAX(rho, 0.15f) * across / ss;
-      if (entry < 3) curvature[entry] = weight * MAX(rho, 0.15f) * across / ss;
-      terms[SCATTER + entry] = slope[k] * slope[l];
+      const float across =
+          WHOLE(sums, JJ + entry) - dot(j[k], j[l]) * per_n - jo[k] * jo[l] * per_oo - along[k] * along[l] / free_pp;
+      terms[HESSIAN + entry] = stiffness * across;
+      if (entry < 3) curvature[entry] = stiffness * across;
+      terms[SCATTER + entry] = pull[k] * pull[l];
     }
   }
-
-  // How many pixels this patch would slide, across its edges, if it were free of the rest of the bone.
-  const float per_trace = 1 / MAX(curvature[0] + curvature[2], 1e-20f);
-  const float xx = curvature[0] * per_trace + 0.05f, xy = curvature[1] * per_trace, yy = curvature[2] * per_trace + 0.05f;
-  const float u = slope[0] * per_trace / scored.lever.z, v = slope[1] * per_trace / scored.lever.z;
-  const float slide = (yy * u * u - 2 * xy * u * v + xx * v * v) / (xx * yy - xy * xy);
-  terms[AGREE] = strength * positive;
-  terms[STRAIN] = strength * positive * (slide >= 0 && slide < 1 ? sqrt(slide) : 1);
+  terms[SLIDE_WEIGHT] = strength * positive;
+  terms[SLIDE] = strength * positive * free_slide(pull, curvature, scored.x_per_a / scored.centre_z);
 }
 
 __kernel void view_totals(__global const View* views, __global const Scored* all_scored, __global const float* terms,

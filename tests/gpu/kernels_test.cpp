@@ -1,6 +1,6 @@
 #include "gpu/picture.h"
 #include "tests/support/scenes.h"
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/match.h"
 
 // Small enough for Oclgrind, and between them they launch every kernel.
 namespace bonetrack {
@@ -64,18 +64,16 @@ TEST_F(TinyScene, ClassicCostsAreThoseOfTheComparedPictures) {
               (centred(d) - centred(r)).lpNorm<1>(), 1e-2);
 }
 
-TEST_F(TinyScene, TheGradientCostsStepLeadsToTheTruth) {
+TEST_F(TinyScene, TheGradientCostHasOneValueWithAndWithoutItsDerivatives) {
   const Vec3 offset(0.5, -0.4, 0.3);
-  const std::vector<Probe> probes = {{{0, Eigen::Translation3d(offset) * truth_}},
-                                     {{0, Eigen::Translation3d(-offset) * truth_}}};
-  const std::vector<Placed> neighbours = {{1, *phantom_.truth[1][0]}};
-  const std::vector<Match> matches = MatchGradients(engine_.scene(), 0, probes, neighbours, true);
-  const Match& match = matches[0];
-  // Pixels this coarse put the minimum a little off the truth; steps from both sides share that error.
-  const Vec6 step =
-      (matches[1].hessian.ldlt().solve(matches[1].slope) - match.hessian.ldlt().solve(match.slope)) / 2;
-  EXPECT_LT((step.head<3>() + offset).norm(), 0.6 * offset.norm());
-  EXPECT_NEAR(MatchGradients(engine_.scene(), 0, probes, neighbours, false).front().rank, match.rank, 1e-4);
+  const Probe probe = {{{0, Eigen::Translation3d(offset) * truth_}}};
+  const Sighted neighbour = {{1, *phantom_.truth[1][0]}};
+  const Match match =
+      MatchProbes(engine_.scene(), {&probe, 1}, {&neighbour, 1}, Wanted::kDerivatives).front();
+  EXPECT_GT(match.gradient.head<3>().dot(offset), 0);
+  EXPECT_LT(match.value, 0.7);
+  EXPECT_NEAR(MatchProbes(engine_.scene(), {&probe, 1}, {&neighbour, 1}, Wanted::kValue).front().value,
+              match.value, 1e-4);
 }
 
 TEST_F(TinyScene, ThePictureHasTheBonesOutline) {

@@ -6,15 +6,15 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/view_cost.h"
 
 namespace bonetrack {
 namespace {
 
-constexpr double kUnseenRank = 2;  // no seen bone ranks worse
+constexpr double kUnseenObjective = 2;  // no seen bone has a higher one
 
 // The value to report, and the one to search by.
-std::pair<double, double> CostAndRank(const ClassicSums& sums, CostKind kind, double seen) {
+std::pair<double, double> CostAndObjective(const ClassicSums& sums, CostKind kind, double seen) {
   const double n = sums.count;
   const double dd = std::max(0.0, sums.dd - sums.d * (sums.d / n));
   const double rr = std::max(0.0, sums.rr - sums.r * (sums.r / n));
@@ -25,7 +25,7 @@ std::pair<double, double> CostAndRank(const ClassicSums& sums, CostKind kind, do
   const bool flat = dd <= 1e-5 * sums.dd || rr <= 1e-5 * sums.rr;
   const double cost =
       flat ? 1 : std::clamp(1 - (sums.dr - sums.d * (sums.r / n)) / std::sqrt(dd * rr), 0.0, 2.0);
-  return {cost, CameraMatch{.cost = cost, .seen = seen}.Whole()};
+  return {cost, ViewCost{.correlation = 1 - cost, .seen = seen}.Cost()};
 }
 
 }  // namespace
@@ -42,11 +42,7 @@ RaySettings ClassicRays(const Bone& bone, const DrrSettings& settings) {
 ClassicCost::ClassicCost(Scene& scene)
     : scene_(scene),
       batch_(scene.device(), scene.trial().render_width, scene.trial().render_height,
-             scene.trial().camera_count()) {
-  const Trial& trial = scene.trial();
-  for (const Camera& camera : trial.cameras)
-    grids_.push_back(camera.Resized(trial.render_width, trial.render_height));
-}
+             scene.trial().camera_count()) {}
 
 const CameraFilters& ClassicCost::FiltersOf(const CostSettings& settings, int camera) const {
   return settings.filters.empty() ? no_filters_ : settings.filters.at(camera);
@@ -75,14 +71,19 @@ void ClassicCost::FindBrightest() {
 }
 
 void ClassicCost::Prepare(int frame, const CostSettings& settings) {
-  if (prepared_ && prepared_->first == frame && prepared_->second == settings) return;
+  const Trial& trial = scene_.trial();
+  const std::tuple wanted(frame, settings, scene_.rig().corrections());
+  if (prepared_ == wanted) return;
   prepared_.reset();
+  grids_.clear();
+  for (const Camera& camera : scene_.cameras())
+    grids_.push_back(camera.Resized(trial.render_width, trial.render_height));
   if (settings.background_threshold && brightest_.empty()) FindBrightest();
   for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
     const Camera& full = scene_.trial().cameras[camera];
     Validate(FiltersOf(settings, camera));
     const auto image =
-        frame == kNoFrame ? std::make_shared<FrameImage>() : scene_.frames().Get(frame, camera);
+        frame == kNoFrame ? std::make_shared<const FrameImage>() : scene_.ImageAt(frame, camera);
     if (image->radiograph.pixels.empty()) {  // all masked
       UploadRadiograph(*scene_.device(), Radiograph(full.width, full.height), upload_);
       batch_.SetRadiograph(camera, full, upload_, FiltersOf(settings, camera).radiograph, &upload_, 1);
@@ -93,7 +94,7 @@ void ClassicCost::Prepare(int frame, const CostSettings& settings) {
                          settings.background_threshold ? &brightest_[camera] : nullptr,
                          settings.background_threshold.value_or(0));
   }
-  prepared_.emplace(frame, settings);
+  prepared_ = wanted;
 }
 
 void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<const int> cameras,
@@ -112,9 +113,9 @@ void ClassicCost::ScoreCameras(int bone, std::span<const Pose> poses, std::span<
   const auto record = [&](const std::vector<ClassicSums>& sums) {
     for (size_t i = 0; i < launched.size(); ++i) {
       if (sums[i].count == 0) continue;
-      const auto [cost, rank] = CostAndRank(sums[i], settings.kind, launched[i].seen);
+      const auto [cost, objective] = CostAndObjective(sums[i], settings.kind, launched[i].seen);
       scores.costs[launched[i].pose * grids_.size() + launched[i].camera] = cost;
-      scores.ranks[launched[i].pose] += rank - kUnseenRank;
+      scores.objectives[launched[i].pose] += objective - kUnseenObjective;
     }
   };
   // The host sets up one part while the device works on the last. The first is small, so that the device
@@ -145,7 +146,7 @@ ClassicCost::Scores ClassicCost::Score(int frame, int bone, std::span<const Pose
   Prepare(frame, settings);
   const int count = scene_.trial().camera_count();
   Scores scores = {std::vector(poses.size() * count, kUnseenCost),
-                   std::vector(poses.size(), kUnseenRank * count)};
+                   std::vector(poses.size(), kUnseenObjective * count)};
   // Neighbouring cameras with the same settings share their launches.
   std::vector<int> alike;
   for (int camera = 0; camera < count; ++camera) {

@@ -21,7 +21,7 @@ class ClassicCost {
     std::vector<double> costs;  // per pose, then camera: the values to report
     // Per pose, for searches: SAD is per pixel, and the part of the bone that left the view counts as
     // unmatched.
-    std::vector<double> ranks;
+    std::vector<double> objectives;
   };
 
   Scores Score(int frame, int bone, std::span<const Pose> poses, const CostSettings& settings);
@@ -47,7 +47,7 @@ class ClassicCost {
   CameraFilters no_filters_;
   DeviceRadiograph upload_;
   std::vector<DeviceRadiograph> brightest_;  // per camera, over all frames
-  std::optional<std::pair<int, CostSettings>> prepared_;
+  std::optional<std::tuple<int, CostSettings, std::vector<CameraCorrection>>> prepared_;
 };
 
 }  // namespace bonetrack

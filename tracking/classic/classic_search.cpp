@@ -8,16 +8,13 @@
 namespace bonetrack {
 namespace {
 
-std::vector<double> RanksOf(Engine& engine, int frame, int bone, std::span<const Pose> poses,
-                            const CostSettings& cost) {
-  if (cost.kind != CostKind::kGradient) return engine.classic().Score(frame, bone, poses, cost).ranks;
-  std::vector<Probe> probes;
-  probes.reserve(poses.size());
-  for (const Pose& pose : poses) probes.push_back({{bone, pose}, engine.scene().Level(bone, Stage::kMiddle)});
-  std::vector<double> ranks;
-  for (const Match& match : MatchGradients(engine.scene(), frame, probes, {}, false))
-    ranks.push_back(match.rank * engine.trial().camera_count());
-  return ranks;
+std::vector<double> ObjectivesOf(Engine& engine, int frame, int bone, std::span<const Pose> poses,
+                                 const CostSettings& cost) {
+  if (cost.kind != CostKind::kGradient) return engine.classic().Score(frame, bone, poses, cost).objectives;
+  std::vector<double> values;
+  for (const Match& match : MatchAlone(engine.scene(), frame, bone, poses))
+    values.push_back(match.value * engine.trial().camera_count());
+  return values;
 }
 
 }  // namespace
@@ -110,10 +107,11 @@ Pose SearchClassically(Engine& engine, const TrackRequest& request, int frame, c
   const BatchObjective objective = [&](std::span<const Vec6> batch) {
     std::vector<Pose> poses;
     for (const Vec6& offsets : batch) poses.push_back(moved(offsets));
-    std::vector<double> ranks = RanksOf(engine, frame, start.bone, poses, request.cost);
+    std::vector<double> values = ObjectivesOf(engine, frame, start.bone, poses, request.cost);
     const std::vector<double> depths = Penetrations(engine.scene(), current, poses, obstacles);
-    for (size_t i = 0; i < ranks.size(); ++i) ranks[i] += depths[i] / engine.scene().Shape(start.bone).voxel;
-    return ranks;
+    for (size_t i = 0; i < values.size(); ++i)
+      values[i] += depths[i] / engine.scene().Shape(start.bone).voxel;
+    return values;
   };
   Random random(request.seed, (static_cast<uint64_t>(frame) << 16) + start.bone);
   for (int repeat = 0; repeat < request.repeats && !stop.stop_requested(); ++repeat) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/random.h"
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/match.h"
 #include "tracking/track.h"
 
 namespace bonetrack {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/keyed_track.h"
-#include "tracking/quality/given_pose.h"
-#include "tracking/sequence/seeding.h"
+#include "tracking/quality/notes.h"
+#include "tracking/sequence/review.h"
 #include "tracking/sequence/sequence.h"
 
 namespace bonetrack {
@@ -13,9 +13,9 @@ Pose ClassicGuess(const TrackRequest& request, const Ledger& ledger, const Keyed
                   int step, int direction) {
   const int frame = ledger.frames()[step];
   const int stride = direction * (request.reverse ? -request.frame_step : request.frame_step);
-  const Ledger::Entry* last = ledger.Posed(task, step - direction);
+  const Ledger::Entry* last = ledger.At(task, step - direction);
   // In a run's first frame, the frames before it count if they have poses.
-  const bool has_last = last != nullptr || curve.Find(frame - stride) != nullptr;
+  const bool has_last = (last != nullptr && last->fit.lab_from_bone) || curve.Find(frame - stride) != nullptr;
   if (!has_last || request.guess == Guess::kSpline ||
       (request.guess == Guess::kCurrent && curve.Find(frame) != nullptr))
     return curve.At(frame);
@@ -27,9 +27,10 @@ Pose ClassicGuess(const TrackRequest& request, const Ledger& ledger, const Keyed
 
 }  // namespace
 
-void FollowClassically(Engine& engine, const TrackRequest& request, Ledger& ledger,
-                       const std::stop_token& stop) {
-  const std::vector<std::optional<Seed>> seeds = FindSeeds(engine, request, ledger, stop);
+void FollowClassically(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
+  const TrackRequest& request = ledger.request();
+  const std::vector<std::optional<Seed>> seeds = FindSeeds(engine, ledger, stop);
+  ledger.Announce(Activity::kTracking);
   std::vector<KeyedTrack> curves;
   std::vector<int> first_steps;  // earlier ones are reached backwards
   for (int task = 0; task < ledger.task_count(); ++task) {
@@ -51,26 +52,29 @@ void FollowClassically(Engine& engine, const TrackRequest& request, Ledger& ledg
       if ((step >= first_steps[task]) != (direction > 0) || !ledger.Load(step, direction)) continue;
       const BoneTask& bone = request.bones[task];
       const int frame = ledger.frames()[step];
-      const FrameSettings settings = ledger.SettingsAt(step, {});
+      const Place place = {step, direction};
       const std::string doubt = seeds[task] ? seeds[task]->found.note : "";
-      Outcome outcome = {.fit = {.note = seeds[task] ? doubt : "no starting pose"}};
+      Ledger::Entry entry = {.fit = {.note = seeds[task] ? doubt : notes::kNoStart}};
       if (ledger.Locked(task, step)) {
-        outcome =
-            JudgeGivenPose(engine, request.cost, frame, {bone.bone, *bone.starts[frame]}, settings, stop);
+        entry = AdmitGivenPose(engine, ledger, task, *bone.starts[frame], place, stop);
       } else if (!curves[task].empty()) {
-        outcome = SearchAndJudge(engine, request, bone, frame,
-                                 ClassicGuess(request, ledger, curves[task], task, step, direction), settings,
-                                 stop);
+        const Pose guess = ClassicGuess(request, ledger, curves[task], task, step, direction);
+        entry = AdmitClassicSearch(engine, ledger, task, guess, place, stop);
       }
       if (stop.stop_requested()) return;
-      if (outcome.fit.lab_from_bone) curves[task].Set(frame, outcome.pose);
-      ledger.Record(task, step, {outcome, false, doubt});
+      entry.context.doubt = doubt;
+      ledger.Record(task, step, std::move(entry));
+      if (const std::optional<Pose>& pose = ledger.At(task, step)->fit.lab_from_bone)
+        curves[task].Set(frame, *pose);
     }
     ledger.MeasureGaps(step);
   };
   for (int step = 0; step < ledger.step_count() && !stop.stop_requested(); ++step) track_step(step, 1);
   for (int step = std::ranges::max(first_steps) - 1; step >= 0 && !stop.stop_requested(); --step)
     track_step(step, -1);
+  if (stop.stop_requested()) return;
+  ReviewStretches(ledger, nullptr, stop);
+  ConcludeTracks(ledger, stop);
 }
 
 }  // namespace bonetrack

@@ -20,15 +20,13 @@ Comparison CompareGradients(Scene& scene, int frame, const Placed& placed, int c
   constexpr int kRim = 3;
   const int level = scene.Level(placed.bone, Stage::kFine);
   const PatchImage& image = scene.layout().images.at(camera)[level];
-  const Camera& grid = image.camera;
-  const LevelVolume& model = scene.AtLevel(placed.bone, level);
+  const Camera grid = scene.Grid(camera, level);
+  const LevelVolume& model = scene.Model(placed.bone).AtLevel(level);
   const FloatImage drr =
       RenderWhole(scene.batch().drrs(), model.volume, model.rays, grid, placed.lab_from_bone);
-  const auto frame_image = scene.frames().Get(frame, camera);
+  const auto frame_image = scene.ImageAt(frame, camera);
   const std::vector<uint16_t>& words = frame_image->pyramid.words;
-  const auto word = [&](int x, int y) {
-    return static_cast<float>(words[image.Index(x, y) - scene.layout().images[camera][0].offset]);
-  };
+  const auto word = [&](int x, int y) { return static_cast<float>(words[image.Index(x, y)]); };
   Comparison result = {grid, FloatImage(grid.width, grid.height), FloatImage(grid.width, grid.height)};
   for (int y = kRim; y + kRim < grid.height && !words.empty(); ++y) {
     for (int x = kRim; x + kRim < grid.width; ++x) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/match.h"
 #include "tracking/engine.h"
 
 namespace bonetrack {

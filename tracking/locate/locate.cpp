@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-
 #include "tracking/locate/survey.h"
-#include "tracking/search/frame_fit.h"
+#include "tracking/search/wide_search.h"
 
 namespace bonetrack {
 namespace {
@@ -23,102 +22,109 @@ std::vector<Pose> Hints(const Trial& trial, const LocateRequest& request) {
   return hints;
 }
 
-// A shaft looks much the same rolled, end over end, or slid along itself.
-std::vector<Pose> LookAlikes(const BoneShape& shape, const Pose& pose) {
-  constexpr int kRolls = 12;
-  const Vec3 axis = shape.axes.col(2);
-  std::vector<Pose> poses;
-  for (int roll = 0; roll < kRolls; ++roll) {
-    const Pose rolled =
-        pose * MotionAbout(shape.centroid, Radians(360.0 * roll / kRolls) * axis, Vec3::Zero());
-    if (roll > 0) poses.push_back(rolled);
-    poses.push_back(rolled * MotionAbout(shape.centroid, Radians(180) * shape.axes.col(0), Vec3::Zero()));
-  }
-  for (const double slide : {-0.4, -0.2, 0.2, 0.4})
-    poses.push_back(pose * Eigen::Translation3d(slide * shape.size * axis));
-  return poses;
-}
+// The best poses from one survey.
+struct Finalists {
+  std::vector<Hypothesis> poses;  // best first
+  bool stand_out = false;         // from the crowd of mediocre fits that any radiograph gives
+};
 
 class Locator {
  public:
   Locator(Scene& scene, const LocateRequest& request, const std::stop_token& stop)
       : scene_(scene), request_(request), stop_(stop) {
     for (const auto& [bone, pose] : request.other_bones) {
-      if (bone != request.bone) placed_.push_back({bone, pose});
+      if (bone != request.bone) placed_.push_back({{bone, pose}, request.frame});
     }
   }
 
-  std::vector<Hypothesis> Search() {
-    constexpr size_t kShortlist = 1000;
+  Finalists Search(const Vec3& centre) {
+    // Each round takes about as long as the one before it.
+    constexpr std::array<KnockOutRound, 3> kSurveyRounds = {
+        {{.steps = 4, .survivors = 400}, {.steps = 5, .survivors = 120}, {.steps = 12, .survivors = 40}}};
+    constexpr std::array<KnockOutRound, 2> kLookAlikeRounds = {
+        {{.steps = 6, .survivors = 50}, {.steps = 12, .survivors = 16}}};
+    constexpr KnockOutRound kSemiFinal = {.stage = Stage::kMiddle, .steps = 15, .survivors = 16};
+    constexpr KnockOutRound kFinal = {.stage = Stage::kFine, .steps = 10, .survivors = 8};
+    constexpr size_t kImitated = 6;  // whose look-alikes are tried
 
-    const std::vector<Pose> rough =
-        Survey(scene_, request_.frame, request_.bone, request_.clicks, kShortlist, stop_);
-
-    std::vector<Hypothesis> found = Narrow(rough, {{4, 400}, {5, 120}, {12, 40}});
-    const std::vector<Pose> hints = Hints(scene_.trial(), request_);
-    std::vector<Pose> more = hints;
-    for (size_t i = 0; i < found.size() && i < 6; ++i) {
-      for (const Pose& pose : LookAlikes(scene_.Shape(request_.bone), found[i].lab_from_bone))
-        more.push_back(pose);
-    }
-    for (Hypothesis& hypothesis : Narrow(more, {{6, 50}, {12, 16}})) found.push_back(std::move(hypothesis));
-    Keep(found, 40, Stage::kCoarse);
-    for (const Pose& hint : hints) found.push_back({{request_.bone, hint}});
-    Descend(scene_, request_.frame, found, {.stage = Stage::kMiddle, .most_steps = 15, .neighbours = placed_},
-            stop_);
-    Keep(found, 16, Stage::kMiddle);
-    // Look-alikes share a bone's outline, but not its fine detail.
-    Descend(scene_, request_.frame, found, {.stage = Stage::kFine, .most_steps = 10, .neighbours = placed_},
-            stop_);
-    Keep(found, 8, Stage::kMiddle);
-    return found;
+    std::vector<Hypothesis> found = Starts(Survey(
+        scene_, {.frame = request_.frame, .bone = request_.bone, .centre = centre, .clicks = request_.clicks},
+        stop_));
+    for (const KnockOutRound& round : kSurveyRounds) Play(found, round);
+    const std::vector<Hypothesis> hints = Starts(Hints(scene_.trial(), request_));
+    std::vector<Hypothesis> more = hints;
+    for (size_t i = 0; i < found.size() && i < kImitated; ++i)
+      std::ranges::move(Starts(LookAlikes(scene_.Shape(request_.bone), found[i].lab_from_bone)),
+                        std::back_inserter(more));
+    for (const KnockOutRound& round : kLookAlikeRounds) Play(more, round);
+    std::ranges::move(more, std::back_inserter(found));
+    Keep(found, kSurveyRounds.back());
+    found.insert(found.end(), hints.begin(), hints.end());
+    Play(found, kSemiFinal);
+    if (found.empty()) return {};
+    const double best = found.front().match.value;
+    const bool stand_out = best < scene_.options().locate.crowd_cost_share * found.back().match.value;
+    if (getenv("DBG"))
+      fprintf(stderr, "locate bone %d frame %d best %.3f 8th %.3f last %.3f\n", request_.bone, request_.frame,
+              best, found[std::min<size_t>(7, found.size() - 1)].match.value,
+              found.back().match.value);  // DEBUG
+    Play(found, kFinal);
+    return {std::move(found), stand_out};
   }
 
  private:
-  struct Round {
-    int steps;
-    size_t survivors;
-  };
-
-  std::vector<Hypothesis> Narrow(std::span<const Pose> starts, std::initializer_list<Round> rounds) {
-    std::vector<Hypothesis> crowd;
-    for (const Pose& start : starts) crowd.push_back({{request_.bone, start}});
-    for (const Round& round : rounds) {
-      Descend(scene_, request_.frame, crowd, {.most_steps = round.steps}, stop_);
-      Keep(crowd, round.survivors, Stage::kCoarse);
-    }
-    return crowd;
+  std::vector<Hypothesis> Starts(const std::vector<Pose>& poses) const {
+    std::vector<Hypothesis> starts;
+    starts.reserve(poses.size());
+    for (const Pose& pose : poses) starts.push_back({{{request_.bone, pose}, request_.frame}});
+    return starts;
   }
 
-  void Keep(std::vector<Hypothesis>& crowd, size_t count, Stage stage) {
+  void Play(std::vector<Hypothesis>& crowd, const KnockOutRound& round) {
+    Descent descent = {.stage = round.stage, .limits = {.most_steps = round.steps}};
+    if (round.stage != Stage::kCoarse) descent.neighbours = placed_;
+    Descend(scene_, crowd, descent, stop_);
+    Keep(crowd, round);
+  }
+
+  void Keep(std::vector<Hypothesis>& crowd, const KnockOutRound& round) {
     std::erase_if(crowd, [&](const Hypothesis& hypothesis) { return MissesClick(hypothesis); });
     const auto inside = std::ranges::stable_partition(
         crowd, [&](const Hypothesis& hypothesis) { return !Occupied(hypothesis); });
     std::vector<Hypothesis> intruders(inside.begin(), inside.end());
     crowd.erase(inside.begin(), inside.end());
-    KeepBest(scene_, crowd, count, stage, stage == Stage::kCoarse ? 1 : 3);
+    if (round.stage != Stage::kCoarse) {
+      KeepBest(scene_, crowd,
+               {.count = round.survivors,
+                .stage = Stage::kMiddle,
+                .apart_pixels = scene_.options().quality.rival_pixels});
+      return;
+    }
+    KeepBest(scene_, crowd, {.count = round.survivors});
     // A rough pose may not show yet that the other volume holds the same matter.
-    KeepBest(scene_, intruders, stage == Stage::kCoarse ? count / 4 : 0, stage, 1);
+    KeepBest(scene_, intruders, {.count = round.survivors / 4});
     crowd.insert(crowd.end(), intruders.begin(), intruders.end());
   }
 
   bool Occupied(const Placed& own) {
     return std::ranges::any_of(placed_, [&](const Placed& other) {
       const Overlap overlap = scene_.OverlapOf(own.bone, own.lab_from_bone, other.bone, other.lab_from_bone);
-      return overlap.share > 0.3 && !overlap.same_matter;
+      return overlap.share > kSamePlaceShare && !overlap.same_matter;
     });
   }
 
   bool MissesClick(const Placed& own) {
+    constexpr double kReachSizes = 0.3;  // the gaps between a shape's points
     const BoneShape& shape = scene_.Shape(own.bone);
     for (size_t index = 0; index < request_.clicks.size(); ++index) {
       if (!request_.clicks[index]) continue;
-      const Camera& camera = scene_.trial().cameras[index];
-      const double reach = 0.3 * shape.size / camera.PixelFootprint(own.lab_from_bone * shape.centroid);
-      const auto near = [&](const Vec3& point) {
+      const Camera& camera = scene_.cameras()[index];
+      const double reach =
+          kReachSizes * shape.size / camera.PixelFootprint(own.lab_from_bone * shape.centroid);
+      const auto under_click = [&](const Vec3& point) {
         return (camera.Project(own.lab_from_bone * point) - *request_.clicks[index]).norm() < reach;
       };
-      if (std::ranges::none_of(shape.points, near)) return true;
+      if (std::ranges::none_of(shape.points, under_click)) return true;
     }
     return false;
   }
@@ -126,7 +132,7 @@ class Locator {
   Scene& scene_;
   const LocateRequest& request_;
   const std::stop_token& stop_;
-  std::vector<Placed> placed_;
+  std::vector<Sighted> placed_;
 };
 
 }  // namespace
@@ -139,29 +145,26 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
     if (click && !(click->array().abs() < 1e6).all())
       throw Error("A click must be a pixel of the radiograph.");
   }
-  const std::vector<Hypothesis> found = Locator(engine.scene(), request, stop).Search();
+  Scene& scene = engine.scene();
+  Locator locator(scene, request, stop);
+  Finalists best;
+  for (const Vec3& centre : SurveyCentres(scene, request.frame, request.bone)) {
+    Finalists next = locator.Search(centre);
+    if (next.poses.empty()) continue;
+    if (best.poses.empty() || next.poses.front().match.value < best.poses.front().match.value)
+      best = std::move(next);
+    if (best.stand_out) break;
+  }
   Located located = {.note = "not found in the radiographs"};
   if (stop.stop_requested()) return located;
-  for (const Hypothesis& hypothesis : found)
-    located.candidates.push_back({Orthonormalised(hypothesis.lab_from_bone), hypothesis.match.rank});
-  if (found.empty()) return located;
-  FrameSettings settings = {.search_widely = false};
-  for (const auto& [bone, pose] : request.other_bones) settings.neighbours.push_back({bone, pose});
-  const Lead lead = {request.bone, {found.front().lab_from_bone}};
-  const Outcome best = FitFrame(engine.scene(), request.frame, {&lead, 1}, settings, stop).front();
-  // A bone that is absent gives a crowd of equally mediocre fits.
-  const bool stands_out =
-      found[0].match.rank < 0.75 * found[std::min<size_t>(7, found.size() - 1)].match.rank;
-  if (!best.fit.lab_from_bone || (!best.recognised && !stands_out)) return located;
-  located.candidates.front().lab_from_bone = best.pose;
-  const bool rivalled =
-      Outshone(found) ||
-      (found.size() > 1 &&
-       found[1].match.rank < found[0].match.rank + std::max(0.04, 0.12 * found[0].match.rank));
-  located.status = rivalled || !best.recognised ? FitStatus::kDoubtful : FitStatus::kOk;
-  located.note = rivalled           ? "found without a start, but another pose fits about as well"
-                 : !best.recognised ? "found without a start, but the match is poor"
-                                    : "";
+  for (const Hypothesis& hypothesis : best.poses)
+    located.candidates.push_back({Orthonormalised(hypothesis.lab_from_bone), hypothesis.match.value});
+  if (!best.stand_out) return located;
+  const double bar = best.poses.front().match.Evidence() / scene.options().quality.distinct_evidence_factor;
+  const bool rivalled = std::any_of(best.poses.begin() + 1, best.poses.end(),
+                                    [&](const Hypothesis& rival) { return rival.match.Evidence() > bar; });
+  located.status = rivalled ? FitStatus::kDoubtful : FitStatus::kOk;
+  located.note = rivalled ? "found without a start, but another pose fits about as well" : "";
   return located;
 }
 

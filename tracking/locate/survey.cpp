@@ -138,35 +138,65 @@ std::vector<Pose> Shortlist(std::vector<Sighting> sightings, std::span<const Mat
 
 }  // namespace
 
-std::vector<Pose> Survey(Scene& scene, int frame, int bone, std::span<const std::optional<Vec2>> clicks,
-                         size_t count, const std::stop_token& stop) {
-  constexpr int kOrientations = 8000;
-  constexpr int kPixelsAcross = 13;  // a cube of the bone's volume
-  const BoneShape& shape = scene.Shape(bone);
-  const PyramidLayout& layout = scene.layout();
-  // The pixel size need not be a level's: a finer level is binned by a whole number.
-  const double wanted = shape.size / kPixelsAcross;
-  const int level = std::max(0, layout.NearestLevel(wanted) - 2);
-  const int shrink = std::max(1, static_cast<int>(std::lround(wanted / layout.Pixel(level))));
-  const double pixel = shrink * layout.Pixel(level);
-  std::vector<Viewpoint> views;
-  scene.Pyramids(frame);
+std::vector<Vec3> SurveyCentres(Scene& scene, int frame, int bone) {
+  // A bone's shadow is from an eighth of the detector's width to half as long again, and usually under half.
+  constexpr double kLongestShare = 1.5;
+  constexpr double kUsualShare = 0.45;
+  constexpr double kShortestShare = 0.125;
+  const Vec3 common = CommonCentre(scene.cameras());
+  const double length = scene.Shape(bone).box.sizes().maxCoeff();
+  std::vector<const Camera*> showing;
   for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
-    if (!scene.Shows(camera)) continue;
-    const PatchImage& image = layout.images[camera][level];
-    const uint16_t* words = scene.frames().Get(frame, camera)->pyramid.words.data() + image.offset -
-                            layout.images[camera][0].offset;
-    Viewpoint& view = views.emplace_back(image.camera.Binned(shrink), Correlator(image, words, shrink));
-    if (camera < std::ssize(clicks) && clicks[camera])
-      view.click = (clicks[camera]->array() + 0.5) / ((layout.bins[camera] << level) * shrink) - 0.5;
+    if (scene.Shows(frame, camera)) showing.push_back(&scene.cameras()[camera]);
   }
-  const Vec3 centre = CommonCentre(scene.trial().cameras);
-  const bool too_large = std::ranges::any_of(
-      views, [&](const Viewpoint& view) { return view.grid.Depth(centre) < shape.box.diagonal().norm(); });
-  if (views.empty() || too_large) return {};
+  std::vector<Vec3> centres;
+  if (showing.empty()) return centres;
+  if (std::ranges::all_of(showing, [&](const Camera* camera) { return camera->Depth(common) > 2 * length; }))
+    centres.push_back(common);
+  if (scene.trial().camera_count() > 1) return centres;
 
-  const std::vector<Mat3> orientations = Orientations(shape, kOrientations);
-  const LevelVolume& model = scene.AtLevel(bone, layout.NearestLevel(0.8 * pixel));
+  const Camera& camera = *showing.front();
+  const double factor = scene.options().locate.depth_factor;
+  const double filling = length * camera.intrinsics(0, 0) / camera.width;
+  std::vector<double> depths;
+  for (int i = 0; std::pow(factor, i) < kLongestShare / kShortestShare; ++i)
+    depths.push_back(filling / kLongestShare * std::pow(factor, i));
+  std::ranges::sort(depths, {},
+                    [&](double depth) { return std::abs(std::log(depth * kUsualShare / filling)); });
+  for (const double depth : depths) {
+    if (depth > 2 * length)
+      centres.emplace_back(camera.Source() +
+                           depth * camera.RayDirection(Vec2(camera.width, camera.height) / 2));
+  }
+  return centres;
+}
+
+std::vector<Pose> Survey(Scene& scene, const SurveyRequest& request, const std::stop_token& stop) {
+  const LocateOptions& options = scene.options().locate;
+  const BoneShape& shape = scene.Shape(request.bone);
+  const PyramidLayout& layout = scene.layout();
+  const Vec3& centre = request.centre;
+  const double pixel = options.survey_pixel_sizes * shape.size;
+  std::vector<Viewpoint> views;
+  for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
+    if (!scene.Shows(request.frame, camera)) continue;
+    // The pixel size need not be a level's: a finer level is binned by a whole number.
+    const double factor = pixel / scene.Grid(camera, 0).PixelFootprint(centre);
+    const int level = std::max(0, layout.NearestLevel(factor * layout.finest_pixel) - 2);
+    const int shrink = std::max(1, static_cast<int>(std::lround(factor / (1 << level))));
+    const PatchImage& image = layout.images[camera][level];
+    const std::shared_ptr<const FrameImage> frame = scene.ImageAt(request.frame, camera);
+    Viewpoint& view =
+        views.emplace_back(scene.Grid(camera, level).Binned(shrink),
+                           Correlator(image, frame->pyramid.words.data() + image.offset, shrink));
+    view.grid.warp.reset();  // far below these pixels
+    if (camera < std::ssize(request.clicks) && request.clicks[camera])
+      view.click = (request.clicks[camera]->array() + 0.5) / ((layout.bins[camera] << level) * shrink) - 0.5;
+  }
+  if (views.empty()) return {};
+
+  const std::vector<Mat3> orientations = Orientations(shape, options.orientations);
+  const LevelVolume& model = scene.Model(request.bone).AtLevel(layout.NearestLevel(0.8 * pixel));
   std::vector<std::vector<Sighting>> sightings(orientations.size());
   DrrBatch& drrs = scene.batch().drrs();
   for (int first = 0, end = 0; first < std::ssize(orientations) && !stop.stop_requested(); first = end) {
@@ -200,7 +230,7 @@ std::vector<Pose> Survey(Scene& scene, int frame, int bone, std::span<const std:
   }
   std::vector<Sighting> all;
   for (const std::vector<Sighting>& some : sightings) all.insert(all.end(), some.begin(), some.end());
-  return Shortlist(std::move(all), orientations, shape, pixel, count);
+  return Shortlist(std::move(all), orientations, shape, pixel, options.shortlist);
 }
 
 }  // namespace bonetrack

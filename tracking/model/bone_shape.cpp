@@ -25,7 +25,9 @@ struct PointMoments {
 
 // A bone's own end tapers; a cut one is as wide in its last slice as a little further in.
 std::vector<CutEnd> FindCutEnds(const Volume& volume, const Box3& box) {
-  constexpr int kDeeper = 4;
+  constexpr int kDeeper = 4;                  // slices
+  constexpr double kUntaperedShare = 0.7;     // of the area there; a rounded end has under half
+  constexpr double kLeastSectionShare = 0.1;  // of the area in the middle, or it is a spur
   const Eigen::Affine3d bone_from_index = volume.BoneFromIndex();
   const Box3 indices = box.transformed(bone_from_index.inverse());
   const Index3 first = (indices.min().array() + 0.5).round().cast<int>();
@@ -47,9 +49,9 @@ std::vector<CutEnd> FindCutEnds(const Volume& volume, const Box3& box) {
     const double middle = slice(size[axis] / 2).count;
     for (const bool far : {false, true}) {
       const PointMoments last = slice(far ? size[axis] - 1 : 0);
-      if (last.count > 0.7 * slice(far ? size[axis] - 1 - kDeeper : kDeeper).count &&
-          last.count > 0.1 * middle) {
-        ends.push_back({last.Mean(), last.Covariance()});
+      if (last.count > kUntaperedShare * slice(far ? size[axis] - 1 - kDeeper : kDeeper).count &&
+          last.count > kLeastSectionShare * middle) {
+        ends.push_back({last.Mean(), last.Covariance(), axis, far});
       }
     }
   }
@@ -112,10 +114,13 @@ Overlap MeasureOverlap(const Bone& a, const BoneShape& shape_a, const Pose& lab_
     }
   }
   const double share = values.count / static_cast<double>(shape_a.points.size());
-  if (share < 0.3) return {share};
+  if (share < kSamePlaceShare) return {share};
+  constexpr double kAgreeingCorrelation = 0.8;  // two crops of one CT, a little out of register
+  constexpr double kWhollyInsideShare = 0.93;   // which no other bone can be, whatever its values
   const Mat3 covariance = values.Covariance();
-  const bool values_agree = covariance(0, 1) >= 0.8 * std::sqrt(covariance(0, 0) * covariance(1, 1));
-  return {share, share > 0.93 || values_agree};
+  const bool values_agree =
+      covariance(0, 1) >= kAgreeingCorrelation * std::sqrt(covariance(0, 0) * covariance(1, 1));
+  return {share, share > kWhollyInsideShare || values_agree};
 }
 
 }  // namespace bonetrack

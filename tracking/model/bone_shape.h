@@ -9,7 +9,9 @@ namespace bonetrack {
 // Where the scan's edge cuts through a bone: a flat disc in the bone frame.
 struct CutEnd {
   Vec3 centre;
-  Mat3 spread;  // the covariance of its points
+  Mat3 spread;        // the covariance of its points
+  int axis = 0;       // of the volume's indices
+  bool last = false;  // at their high end
 };
 
 // What the searches need to know of a bone's form. All is in the bone frame.
@@ -30,6 +32,9 @@ struct BoneShape {
   std::vector<Vec3> points;  // a few hundred, spread through it
   std::vector<CutEnd> cut_ends;
 };
+
+// Bones in a joint overlap by far less than this share, even when they are roughly placed.
+constexpr double kSamePlaceShare = 0.3;
 
 struct Overlap {
   double share = 0;  // of the smaller bone that lies inside the other

@@ -7,45 +7,42 @@
 
 namespace bonetrack {
 
-FrameStore::FrameStore(const Trial& trial, const PyramidLayout& layout) : trial_(trial), layout_(layout) {
+FrameStore::FrameStore(const Trial& trial, const PyramidLayout& layout, const ImageOptions& options)
+    : trial_(trial), layout_(layout), options_(options), masks_(trial.masks) {
   constexpr size_t kMostPixelsAhead = size_t{1} << 27;
+  masks_.resize(trial.cameras.size());
   size_t pixels = 1;
   for (const Camera& camera : trial.cameras) pixels += static_cast<size_t>(camera.width) * camera.height;
-  ahead_ = 1 + std::min<size_t>(std::max(1, CoreCount() / trial.camera_count()), kMostPixelsAhead / pixels);
+  ahead_ = trial.cameras.size() *
+           (1 + std::min<size_t>(std::max(1, CoreCount() / trial.camera_count()), kMostPixelsAhead / pixels));
 }
 
-const FrameStore::Entry& FrameStore::Start(int frame) {
-  constexpr size_t kKeptBehind = 3;
-  if (const auto found = std::ranges::find(entries_, frame, &Entry::frame); found != entries_.end()) {
+const FrameStore::Entry& FrameStore::Start(const ImageId& id) {
+  constexpr size_t kFramesKeptBehind = 3;
+  if (const auto found = std::ranges::find(entries_, id, &Entry::id); found != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, found);
     return entries_.front();
   }
-  if (entries_.size() >= ahead_ + kKeptBehind) entries_.pop_back();
-  Entry& entry = entries_.emplace_front(frame);
-  for (int camera = 0; camera < trial_.camera_count(); ++camera) {
-    entry.cameras.emplace_back(
-        std::async(std::launch::async, [&video = *trial_.videos[camera], &layout = layout_, frame, camera] {
-          auto image = std::make_shared<FrameImage>();
-          if (video.Covers(frame)) {
-            image->radiograph = video.Read(frame);
-            image->pyramid = BuildPyramid(image->radiograph, layout, camera);
-          } else {
-            image->pyramid.blank = true;
-          }
-          return std::shared_ptr<const FrameImage>(image);
-        }));
-  }
-  return entry;
+  if (entries_.size() >= ahead_ + kFramesKeptBehind * trial_.cameras.size()) entries_.pop_back();
+  return entries_.emplace_front(
+      id, std::async(std::launch::async, [this, id] {
+        auto image = std::make_shared<FrameImage>();
+        if (const Video& video = *trial_.videos[id.camera]; video.Covers(id.image)) {
+          image->radiograph = video.Read(id.image);
+          image->pyramid = BuildPyramid(image->radiograph, masks_[id.camera], layout_, id.camera, options_);
+        }
+        return std::shared_ptr<const FrameImage>(image);
+      }));
 }
 
-void FrameStore::Expect(std::span<const int> frames) {
-  for (const int frame : frames.first(std::min(frames.size(), ahead_))) Start(frame);
+void FrameStore::Expect(std::span<const ImageId> images) {
+  for (const ImageId& id : images.first(std::min(images.size(), ahead_))) Start(id);
 }
 
-std::shared_ptr<const FrameImage> FrameStore::Get(int frame, int camera) {
-  trial_.CheckFrame(frame);
+std::shared_ptr<const FrameImage> FrameStore::Get(const ImageId& id) {
+  trial_.CheckFrame(id.image);
   const Stopwatch stopwatch;
-  const auto future = Start(frame).cameras[camera];
+  const auto future = Start(id).image;
   future.wait();
   waiting_seconds_ += stopwatch.Seconds();
   try {
@@ -54,6 +51,11 @@ std::shared_ptr<const FrameImage> FrameStore::Get(int frame, int camera) {
     entries_.pop_front();  // the user may mend the file
     throw;
   }
+}
+
+void FrameStore::SetMask(int camera, Image<uint8_t> mask) {
+  entries_.clear();  // waits for those that read the old one
+  masks_.at(camera) = std::move(mask);
 }
 
 }  // namespace bonetrack

@@ -9,33 +9,46 @@
 
 namespace bonetrack {
 
-struct FrameImage {
-  Radiograph radiograph;  // of no size where the camera has no image for this frame
-  Pyramid pyramid;
+// One of a camera's images, counted as in Video::Read.
+struct ImageId {
+  int camera = 0;
+  int image = 0;
+  auto operator<=>(const ImageId&) const = default;
 };
 
-// Reads and prepares frames, ahead of need and on all cores. It holds a fixed number of them.
+struct FrameImage {
+  Radiograph radiograph;  // of no size where the camera has no image
+  Pyramid pyramid = {.blank = true};
+};
+
+// Reads and prepares images, ahead of need and on all cores. It holds a fixed number of them.
 class FrameStore {
  public:
-  FrameStore(const Trial& trial, const PyramidLayout& layout);
+  FrameStore(const Trial& trial, const PyramidLayout& layout, const ImageOptions& options);
 
-  // Starts on the first few of the frames that will be wanted next.
-  void Expect(std::span<const int> frames);
+  // Starts on the first few of the images that will be wanted next.
+  void Expect(std::span<const ImageId> images);
   // Waits for the image. Throws FileError.
-  std::shared_ptr<const FrameImage> Get(int frame, int camera);
+  std::shared_ptr<const FrameImage> Get(const ImageId& id);
+
+  // As in Trial::masks.
+  const Image<uint8_t>& Mask(int camera) const { return masks_[camera]; }
+  void SetMask(int camera, Image<uint8_t> mask);
 
   double waiting_seconds() const { return waiting_seconds_; }
 
  private:
   struct Entry {
-    int frame = 0;
-    std::vector<std::shared_future<std::shared_ptr<const FrameImage>>> cameras;
+    ImageId id;
+    std::shared_future<std::shared_ptr<const FrameImage>> image;
   };
 
-  const Entry& Start(int frame);
+  const Entry& Start(const ImageId& id);
 
   const Trial& trial_;
   const PyramidLayout& layout_;
+  ImageOptions options_;
+  std::vector<Image<uint8_t>> masks_;
   size_t ahead_;
   std::list<Entry> entries_;  // most recently wanted first
   double waiting_seconds_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 namespace bonetrack {
 namespace {
@@ -9,7 +10,6 @@ namespace {
 using Plane = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Flags = Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-constexpr float kBrightnessFloor = 0.02F;  // keeps the log's noise bounded in the darkest shadows
 constexpr float kWordsPerUnit = 16000;
 
 template <typename Pixel>
@@ -65,13 +65,17 @@ Flags Grown(Flags flags, int steps) {
 }
 
 // Sets pixels without data to NaN, which then spreads through the binning and the blur.
-void MarkMissing(Plane& attenuation, const Plane& brightness, float brightest) {
+void MarkOutside(Plane& attenuation, const Plane& brightness, float brightest, const ImageOptions& options) {
   constexpr int kCellsAcross = 200;
-  constexpr int kRimCells = 3;
+  constexpr int kRimCells = 3;    // the field fades in over about so many
+  constexpr int kGlowCells = 12;  // and lights up so many outside it
   const int cell =
       std::max(1, static_cast<int>(std::min(brightness.rows(), brightness.cols())) / kCellsAcross);
   const Plane cells = BinPlane(brightness, cell);
-  const Flags missing = Grown(OutsideField(cells < 0.06F * brightest), kRimCells);
+  const Flags dark = OutsideField(cells < static_cast<float>(options.outside_most_share) * brightest);
+  if (!dark.any()) return;
+  const float black = cells.minCoeff() + static_cast<float>(options.outside_above_black_share) * brightest;
+  const Flags missing = Grown(dark && Grown(OutsideField(dark && cells < black), kGlowCells), kRimCells);
   for (Eigen::Index y = 0; y < attenuation.rows(); ++y) {
     const Eigen::Index row = std::min(y / cell, missing.rows() - 1);
     for (Eigen::Index column = 0; column < missing.cols(); ++column) {
@@ -82,7 +86,7 @@ void MarkMissing(Plane& attenuation, const Plane& brightness, float brightest) {
   }
 }
 
-void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words, int first_offset) {
+void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words) {
   constexpr float kSide = 0.166F;  // a Gaussian of 0.6 pixels
   const Eigen::Index width = plane.cols();
   Eigen::ArrayXf line(width + 2);
@@ -96,7 +100,7 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words, 
     blurred = (kSide * (line.head(width) + line.tail(width)) + (1 - 2 * kSide) * line.segment(1, width)) *
                   kWordsPerUnit +
               1.5F;
-    uint16_t* to = words + image.Index(0, y) - first_offset;
+    uint16_t* to = words + image.Index(0, y);
     for (Eigen::Index x = 0; x < width; ++x) to[x] = static_cast<uint16_t>(blurred[x] >= 1 ? blurred[x] : 0);
   }
 }
@@ -145,8 +149,9 @@ PyramidLayout::PyramidLayout(const Trial& trial) {
   }
   for (int index = 0; index < trial.camera_count(); ++index) {
     images.emplace_back();
+    int& offset = words.emplace_back();
     for (int level = 0; level < levels; ++level) {
-      words += images.back().emplace_back(trial.cameras[index].Binned(bins[index] << level), words).words();
+      offset += images.back().emplace_back(trial.cameras[index].Binned(bins[index] << level), offset).words();
     }
   }
 }
@@ -155,24 +160,33 @@ int PyramidLayout::NearestLevel(double pixel) const {
   return static_cast<int>(std::clamp(std::round(std::log2(pixel / finest_pixel)), 0.0, level_count() - 1.0));
 }
 
-Pyramid BuildPyramid(const Radiograph& image, const PyramidLayout& layout, int camera) {
+Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const PyramidLayout& layout,
+                     int camera, const ImageOptions& options) {
+  constexpr int kBlock = 8;         // the scale comes from blocks, so that a hot pixel does not set it
+  constexpr float kCeiling = 1.5F;  // of that scale
   const std::vector<PatchImage>& levels = layout.images[camera];
-  const int first_offset = levels.front().offset;
-  Pyramid pyramid = {.words =
-                         std::vector<uint16_t>(levels.back().offset + levels.back().words() - first_offset)};
-  const Plane brightness = BinPixels(image.pixels.data(), image.width, image.height, layout.bins[camera]);
-  // From blocks, so that a hot pixel does not set the scale.
-  const float brightest = std::max(BinPlane(brightness, 8).maxCoeff(), 1.0F);
-  Plane attenuation =
-      std::log(1.5F + kBrightnessFloor) - ((brightness / brightest).min(1.5F) + kBrightnessFloor).log();
+  const int bin = layout.bins[camera];
+  Pyramid pyramid = {.words = std::vector<uint16_t>(layout.words[camera])};
+  const Plane brightness = BinPixels(image.pixels.data(), image.width, image.height, bin);
+  const float brightest = std::max(BinPlane(brightness, kBlock).maxCoeff(), 1.0F);
+  const auto floor = static_cast<float>(options.brightness_floor_share);
+  Plane attenuation = std::log(kCeiling + floor) - ((brightness / brightest).min(kCeiling) + floor).log();
   attenuation = attenuation.max(0.0F).min(65000 / kWordsPerUnit);
-  MarkMissing(attenuation, brightness, brightest);
+  MarkOutside(attenuation, brightness, brightest, options);
+  for (int y = 0; y < mask.height / bin * bin; ++y) {
+    const uint8_t* end = mask.Row(y) + mask.width / bin * bin;
+    for (const uint8_t* at = mask.Row(y); (at = std::find(at, end, 0)) != end; ++at)
+      attenuation(y / bin, (at - mask.Row(y)) / bin) = NAN;
+  }
   for (const PatchImage& level : levels) {
     if (attenuation.size() == 0) break;
-    StoreBlurred(attenuation, level, pyramid.words.data(), first_offset);
+    StoreBlurred(attenuation, level, pyramid.words.data());
     if (&level == &levels.back()) pyramid.blank = ShowsNothing(attenuation);
     attenuation = BinPlane(attenuation, 2);
   }
+  const auto coarsest = std::as_bytes(std::span(pyramid.words).subspan(levels.back().offset));
+  pyramid.digest =
+      std::hash<std::string_view>()({reinterpret_cast<const char*>(coarsest.data()), coarsest.size()});
   return pyramid;
 }
 

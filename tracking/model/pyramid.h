@@ -5,6 +5,7 @@
 
 #include "core/trial.h"
 #include "gpu/gradient_batch.h"
+#include "tracking/options.h"
 
 namespace bonetrack {
 
@@ -19,17 +20,20 @@ struct PyramidLayout {
 
   double finest_pixel = 0;                      // the length that it covers where the bones are
   std::vector<int> bins;                        // per camera, for level 0
-  std::vector<std::vector<PatchImage>> images;  // per camera and level; a camera's levels are adjacent
-  int words = 0;                                // of a frame
+  std::vector<std::vector<PatchImage>> images;  // per camera and level, as calibrated
+  std::vector<int> words;                       // of each camera's pyramid
 };
 
 // One camera's levels: attenuation (minus the log of brightness), lightly blurred, from 1 to 65535. It is 0
-// where there is no data: outside the X-ray field, and near its rim.
+// where there is no data: outside the X-ray field, near its rim, and under a mask.
 struct Pyramid {
-  std::vector<uint16_t> words;  // from the offset of the camera's level 0
-  bool blank = false;           // it shows nothing but noise
+  std::vector<uint16_t> words;
+  bool blank = false;  // it shows nothing but noise
+  size_t digest = 0;   // equal for equal pictures
 };
 
-Pyramid BuildPyramid(const Radiograph& image, const PyramidLayout& layout, int camera);
+// `mask` is of no size, or of the image's and 0 where pixels are to be ignored.
+Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const PyramidLayout& layout,
+                     int camera, const ImageOptions& options);
 
 }  // namespace bonetrack

@@ -1,26 +1,80 @@
 #include "tracking/model/scene.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/parallel.h"
 
 namespace bonetrack {
+namespace {
 
-Scene::Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial)
+TrackerOptions Validated(TrackerOptions options) {
+  Validate(options);
+  return options;
+}
+
+// Enough for the pilot stretch and its delay, if the memory allows.
+int SlotsPerCamera(const Trial& trial, const PyramidLayout& layout, const TrackerOptions& options) {
+  const double frame_bytes =
+      sizeof(uint16_t) * std::accumulate(layout.words.begin(), layout.words.end(), 0.0);
+  const int wanted =
+      std::min(trial.frame_count, options.adjust.pilot_frames + options.adjust.most_delay_frames);
+  return std::max(1, std::min(wanted, static_cast<int>(options.images.cache_megabytes * 1e6 / frame_bytes)));
+}
+
+}  // namespace
+
+Scene::Scene(std::shared_ptr<Device> device, std::shared_ptr<const Trial> trial,
+             const TrackerOptions& options)
     : device_(std::move(device)),
       trial_(std::move(trial)),
+      options_(Validated(options)),
+      rig_(*trial_),
       layout_(*trial_),
-      frames_(*trial_, layout_),
+      frames_(*trial_, layout_, options_.images),
+      images_(*device_, frames_, layout_, SlotsPerCamera(*trial_, layout_, options_)),
       batch_(device_),
-      bones_(trial_->bones.size()),
-      shows_(trial_->cameras.size()) {}
+      bones_(trial_->bones.size()) {}
+
+void Scene::Expect(std::span<const int> frames) {
+  std::vector<ImageId> wanted;
+  for (const int frame : frames) {
+    for (int camera = 0; camera < trial_->camera_count(); ++camera) {
+      if (const auto image = rig_.ImageAt(frame, camera); image && !images_.Holds({camera, *image}))
+        wanted.push_back({camera, *image});
+    }
+  }
+  frames_.Expect(wanted);
+}
+
+std::shared_ptr<const FrameImage> Scene::ImageAt(int frame, int camera) {
+  trial_->CheckFrame(frame);
+  const std::optional<int> image = rig_.ImageAt(frame, camera);
+  return image ? frames_.Get({camera, *image}) : std::make_shared<const FrameImage>();
+}
+
+bool Scene::Shows(int frame, int camera) {
+  const std::optional<int> image = rig_.ImageAt(frame, camera);
+  return image && images_.Load({camera, *image});
+}
+
+void Scene::SetMask(int camera, Image<uint8_t> mask) {
+  if (mask.pixels == frames_.Mask(camera).pixels) return;
+  frames_.SetMask(camera, std::move(mask));
+  images_.Clear();
+}
+
+void Scene::Forget() {
+  for (BoneData& bone : bones_) bone.learned.reset();
+  for (int camera = 0; camera < trial_->camera_count(); ++camera)
+    SetMask(camera, trial_->masks.empty() ? Image<uint8_t>() : trial_->masks[camera]);
+}
 
 void Scene::Prepare(std::span<const int> bones) {
   ParallelFor(trial_->bone_count(), [&](int bone) { Shape(bone); });
   ParallelFor(static_cast<int>(bones.size()), [&](int i) {
     for (const Stage stage : {Stage::kCoarse, Stage::kMiddle, Stage::kFine})
-      AtLevel(bones[i], Level(bones[i], stage));
-    AtLevel(bones[i], Level(bones[i], Stage::kMiddle), true);
+      Model(bones[i]).AtLevel(Level(bones[i], stage));
   });
 }
 
@@ -34,67 +88,48 @@ const DistanceField& Scene::Field(int bone) {
   return field ? *field : field.emplace(trial_->bones[bone]);
 }
 
+const DeviceVolume& Scene::ClassicVolume(int bone) {
+  std::optional<DeviceVolume>& volume = bones_.at(bone).classic;
+  return volume ? *volume : volume.emplace(*device_, MakeDensity(trial_->bones[bone].volume));
+}
+
 Overlap Scene::OverlapOf(int a, const Pose& lab_from_a, int b, const Pose& lab_from_b) {
   return MeasureOverlap(trial_->bones[a], Shape(a), lab_from_a, trial_->bones[b], Shape(b), lab_from_b);
 }
 
 Pose Scene::InFrontOfCamera(int bone) {
-  const Camera& camera = trial_->cameras.front();
-  const double depth =
-      std::max(camera.Depth(CommonCentre(trial_->cameras)), 2 * Shape(bone).box.diagonal().norm());
+  const Camera& camera = cameras().front();
+  const double depth = std::max(camera.Depth(CommonCentre(cameras())), 2 * Shape(bone).box.diagonal().norm());
   const Vec3 place = camera.Source() + depth * camera.RayDirection(Vec2(camera.width, camera.height) / 2);
   return Pose(Eigen::Translation3d(place - Shape(bone).centroid));
 }
 
 int Scene::Level(int bone, Stage stage) {
   const BoneShape& shape = Shape(bone);
-  const int coarse = layout_.NearestLevel(shape.size / 20);
+  const ImageOptions& images = options_.images;
+  // No stage is more than two levels from the one before it, or its basin would be missed.
+  const int coarse = layout_.NearestLevel(images.coarse_pixel_sizes * shape.size);
   if (stage == Stage::kCoarse) return coarse;
-  const int middle = std::clamp(layout_.NearestLevel(1.3 * shape.voxel), coarse - 2, coarse);
-  return stage == Stage::kMiddle ? middle
-                                 : std::clamp(layout_.NearestLevel(0.6 * shape.voxel), middle - 1, middle);
+  const int middle =
+      std::clamp(layout_.NearestLevel(images.middle_pixel_voxels * shape.voxel), coarse - 2, coarse);
+  if (stage == Stage::kMiddle) return middle;
+  return std::clamp(layout_.NearestLevel(images.fine_pixel_voxels * shape.voxel), middle - 1, middle);
 }
 
-const LevelVolume& Scene::AtLevel(int bone, int level, bool dry) {
-  auto& levels = bones_.at(bone).levels;
-  const std::pair key(level, dry && !trial_->bones[bone].implant);
-  if (const auto found = levels.find(key); found != levels.end()) return found->second;
-  const BoneShape& shape = Shape(bone);
-  const Volume& volume = trial_->bones[bone].volume;
-  DeviceVolume on_device(*device_,
-                         Coarsened(MakeDensity(volume, dry ? 0 : shape.tissue), layout_.Pixel(level)));
-  // The gain brings line integrals to some tens, in any unit. Bones of one sample type share it, so that
-  // theirs add.
-  const auto like = std::ranges::find_if(
-      trial_->bones, [&](const Bone& other) { return AddUp(other, trial_->bones[bone]); });
-  const double typical =
-      like == trial_->bones.end() ? 1 : Shape(static_cast<int>(like - trial_->bones.begin())).typical;
-  RaySettings rays = {.step = on_device.voxel(), .gain = volume.full_scale / typical / layout_.finest_pixel};
-  if (trial_->bones[bone].implant) {
-    rays.gain = 1;
-    rays.cutoff = 0.35;  // or rays that graze the interpolated fringe would saturate, and widen the outline
-    rays.saturation = 1 / (0.025 * shape.box.sizes().maxCoeff());
-  }
-  return levels.emplace(key, LevelVolume{std::move(on_device), rays}).first->second;
+BoneModel& Scene::Model(int bone) {
+  std::optional<BoneModel>& learned = bones_.at(bone).learned;
+  return learned ? *learned : PlainModel(bone);
 }
 
-const DeviceVolume& Scene::ClassicVolume(int bone) {
-  std::optional<DeviceVolume>& volume = bones_.at(bone).classic;
-  return volume ? *volume : volume.emplace(*device_, MakeDensity(trial_->bones[bone].volume));
-}
-
-const Memory& Scene::Pyramids(int frame) {
-  if (frame == loaded_frame_) return pyramids_;
-  loaded_frame_ = -1;
-  device_->Reserve(pyramids_, sizeof(uint16_t) * layout_.words);
-  for (int camera = 0; camera < trial_->camera_count(); ++camera) {
-    const auto image = frames_.Get(frame, camera);
-    shows_[camera] = !image->pyramid.blank;
-    device_->Write(pyramids_, std::as_bytes(std::span(image->pyramid.words)),
-                   sizeof(uint16_t) * layout_.images[camera][0].offset);
-  }
-  loaded_frame_ = frame;
-  return pyramids_;
+BoneModel& Scene::PlainModel(int bone) {
+  std::optional<BoneModel>& plain = bones_.at(bone).plain;
+  if (plain) return *plain;
+  const Bone& own = trial_->bones[bone];
+  const auto first_alike = std::ranges::find_if(trial_->bones, [&](const Bone& other) {
+    return other.implant == own.implant && other.volume.full_scale == own.volume.full_scale;
+  });
+  const double typical = Shape(static_cast<int>(first_alike - trial_->bones.begin())).typical;
+  return plain.emplace(*device_, own, Shape(bone), layout_.finest_pixel, typical);
 }
 
 }  // namespace bonetrack

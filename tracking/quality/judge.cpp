@@ -5,18 +5,17 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
+#include "tracking/quality/notes.h"
+#include "tracking/quality/uncertainty.h"
+
 namespace bonetrack {
 namespace {
 
-constexpr double kLeastSeen = 0.15;
-constexpr double kLostCost = 0.62;
-constexpr double kClearCost = 0.4;
-constexpr double kRightDegrees = 2;
-
-// 1 mm for a wrist in a clinical CT.
 double RightLength(Scene& scene, int bone) {
-  return std::max(
-      {2 * scene.Shape(bone).voxel, 2 * scene.layout().finest_pixel, scene.Shape(bone).size / 40});
+  const QualityOptions& options = scene.options().quality;
+  const BoneShape& shape = scene.Shape(bone);
+  return std::max(options.right_voxels * std::max(shape.voxel, scene.layout().finest_pixel),
+                  options.right_sizes * shape.size);
 }
 
 double WorstDeviation(const Mat3& covariance) {
@@ -24,85 +23,67 @@ double WorstDeviation(const Mat3& covariance) {
       0.0, Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(covariance).eigenvalues().maxCoeff()));
 }
 
-// The patches' slopes cancel at the fit. How widely they scatter, over the curvature, is how far the fit
-// could move.
-void AddUncertainty(const Match& match, Fit& fit) {
-  const Eigen::LDLT<Mat6> curvature(match.hessian);
-  if (!(curvature.vectorD().minCoeff() > 0)) return;
-  const Mat6 covariance = curvature.solve(curvature.solve(match.scatter).transpose());
-  if (!covariance.allFinite()) return;
-  const double scale = 2;  // patches share some errors; docs/performance.md compares it with true ones
-  fit.uncertainty_length = scale * WorstDeviation(covariance.topLeftCorner<3, 3>());
-  fit.uncertainty_degrees = scale * Degrees(WorstDeviation(covariance.bottomRightCorner<3, 3>()));
-}
-
-// The cost where the bone is seen, or nothing where it is hardly seen at all.
-std::optional<double> SeenCost(const Match& match) {
-  double sum = 0;
-  double weight = 0;
-  for (const CameraMatch& camera : match.cameras) {
-    if (camera.seen < kLeastSeen) continue;
-    sum += camera.seen * camera.cost;
-    weight += camera.seen;
+// The covariance of the displacement of the bone's points, averaged over them.
+Mat3 PointCovariance(const BoneShape& shape, const Pose& pose, const Mat6& covariance) {
+  Mat3 points = covariance.topLeftCorner<3, 3>();
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 direction = shape.axes.col(axis);
+    const Vec3 arm = std::sqrt(direction.dot(shape.spread * direction)) * (pose.linear() * direction);
+    const Mat3 lever = Mat3::Identity().colwise().cross(arm);
+    points += lever * covariance.bottomRightCorner<3, 3>() * lever.transpose();
   }
-  return weight > 0 ? std::optional(sum / weight) : std::nullopt;
+  return points;
 }
 
-bool Precise(Scene& scene, const Fit& fit, double deviations) {
-  return fit.uncertainty_length && deviations * *fit.uncertainty_length < RightLength(scene, fit.bone) &&
-         deviations * *fit.uncertainty_degrees < kRightDegrees;
-}
-
-double BestCost(const Match& match) {
-  double best = 1;
-  for (const CameraMatch& camera : match.cameras)
-    best = std::min(best, camera.seen >= kLeastSeen ? camera.cost : 1);
-  return best;
-}
-
-// Other bones may clutter a view, so each has only to be fair; but one has to be clear. Metal is not even,
-// since its edges fade where they cross dark tissue.
-void JudgeLikeness(const Evidence& evidence, bool implant, Outcome& outcome) {
-  constexpr double kFairCost = 0.55;
-  constexpr double kFairImplantCost = 0.45;
-  constexpr double kFairStrain = 0.28;
-  constexpr double kFairEvenness = 0.66;
-  constexpr double kClearEvenness = 0.88;
-  bool clear = implant;
-  bool all_clear = true;
-  for (size_t camera = 0; camera < evidence.among.cameras.size(); ++camera) {
-    const CameraMatch& middle = evidence.among.cameras[camera];
-    const CameraMatch& fine = evidence.fitted.match.cameras[camera];
-    if (middle.seen < kLeastSeen) continue;
-    const bool alike = implant
-                           ? middle.cost < kFairImplantCost
-                           : std::min(middle.cost, fine.cost) < kFairCost && fine.evenness > kFairEvenness;
-    if (!alike || middle.strain > kFairStrain)
-      Doubt(outcome.fit, fmt::format("poor match in camera {}", camera + 1));
-    clear = clear || fine.evenness > kClearEvenness;
-    all_clear = all_clear && (implant || fine.evenness > kClearEvenness);
+std::vector<int> CamerasThatSee(Scene& scene, const Match& match) {
+  std::vector<int> cameras;
+  for (int camera = 0; camera < std::ssize(match.views); ++camera) {
+    if (match.views[camera].seen >= scene.options().quality.least_seen_share) cameras.push_back(camera);
   }
-  if (!clear) Doubt(outcome.fit, "no camera shows the bone clearly");
-  if (outcome.fit.status == FitStatus::kOk) outcome.likeness = all_clear ? Likeness::kClear : Likeness::kFair;
+  return cameras;
+}
+
+void SetUncertainty(Scene& scene, const FrameFit& found, const Mat6& covariance, Fit& fit) {
+  const BoneShape& shape = scene.Shape(found.bone);
+  const Mat3 points = PointCovariance(shape, found.lab_from_bone, covariance);
+  fit.uncertainty_length = WorstDeviation(points);
+  fit.uncertainty_degrees = Degrees(WorstDeviation(covariance.bottomRightCorner<3, 3>()));
+  const std::vector<int> cameras = CamerasThatSee(scene, found.match);
+  if (cameras.size() != 1) return;
+  const Vec3 ray = found.lab_from_bone * shape.centroid - scene.cameras()[cameras.front()].Source();
+  const Vec3 along = ray.normalized();
+  const Mat3 across = Mat3::Identity() - along * along.transpose();
+  fit.uncertainty_in_plane = WorstDeviation(across * points * across);
+  fit.uncertainty_in_depth = std::hypot(std::sqrt(along.dot(points * along)),
+                                        scene.options().quality.scale_error_share * ray.norm());
+  fit.uncertainty_length = std::max(*fit.uncertainty_length, *fit.uncertainty_in_depth);
+}
+
+// A camera that does not match says nothing about the pose, however sure its patches are.
+void JudgeCameras(Scene& scene, const Match& match, std::span<const double> usual, Fit& fit) {
+  const std::vector<int> cameras = CamerasThatSee(scene, match);
+  double best = 0;
+  for (const int camera : cameras) best = std::max(best, match.views[camera].correlation);
+  for (const int camera : cameras) {
+    const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
+    if (match.views[camera].correlation < scene.options().quality.usual_share * expected)
+      Doubt(fit, fmt::format("poor match in camera {}; check whether something hides the bone", camera + 1));
+  }
+}
+
+bool Precise(Scene& scene, const Fit& fit, const std::optional<double>& length) {
+  const QualityOptions& options = scene.options().quality;
+  return length && options.sure_deviations * *length < RightLength(scene, fit.bone) &&
+         options.sure_deviations * *fit.uncertainty_degrees < options.right_degrees;
 }
 
 }  // namespace
 
-bool Plausible(const Match& match) { return SeenCost(match).value_or(1) < kLostCost; }
-
-bool Outshone(std::span<const Hypothesis> minima) {
-  return std::ranges::any_of(minima, [&](const Hypothesis& other) {
-    for (size_t camera = 0; camera < other.match.cameras.size(); ++camera) {
-      const CameraMatch& own = minima.front().match.cameras[camera];
-      if (own.seen >= kLeastSeen && other.match.cameras[camera].Whole() < 0.5 * own.cost - 0.05) return true;
-    }
-    return false;
-  });
-}
-
 bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b) {
+  constexpr double kShare = 0.7;  // of the limits, which leaves the rest for the better pose's own error
   const PoseError error = Difference(a, b, scene.Shape(bone).points);
-  return error.distance > 0.7 * RightLength(scene, bone) || error.degrees > 0.7 * kRightDegrees;
+  return error.distance > kShare * RightLength(scene, bone) ||
+         error.degrees > kShare * scene.options().quality.right_degrees;
 }
 
 void Doubt(Fit& fit, const std::string& why) {
@@ -111,37 +92,38 @@ void Doubt(Fit& fit, const std::string& why) {
   fit.note = why;
 }
 
-Outcome Judge(Scene& scene, int frame, const Evidence& evidence) {
-  const Hypothesis& fitted = evidence.fitted;
-  Outcome outcome = {.fit = {.frame = frame, .bone = fitted.bone},
-                     .pose = Orthonormalised(fitted.lab_from_bone),
-                     .rank = evidence.among.rank};
-  Fit& fit = outcome.fit;
-  for (const CameraMatch& camera : evidence.alone.cameras)
-    fit.camera_costs.push_back(camera.seen > 0 ? camera.Whole() : kUnseenCost);
-  const std::optional<double> cost = SeenCost(evidence.among);
-  if (!cost || !Plausible(evidence.among)) {
-    fit.status = cost ? FitStatus::kLost : FitStatus::kOutOfView;
-    fit.note = cost ? "nothing here looks like this bone" : "no camera sees the bone";
-    return outcome;
+Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
+  Fit fit = {.frame = found.frame,
+             .bone = found.bone,
+             .status = FitStatus::kOk,
+             .lab_from_bone = found.lab_from_bone,
+             .camera_costs = found.camera_costs};
+  if (!context.doubt.empty()) Doubt(fit, context.doubt);
+  JudgeCameras(scene, found.match, context.usual, fit);
+  if (const std::optional<Mat6> scatter = ScatterCovariance(found.match)) {
+    // Each cause is added in turn, so that the note can name the one that is too much.
+    const double shared_share = std::pow(scene.options().quality.shared_error_factor, 2) - 1;
+    Mat6 covariance =
+        context.smoothed.value_or(*scatter) + shared_share * *scatter + context.shared_covariance;
+    SetUncertainty(scene, found, covariance, fit);
+    if (!Precise(scene, fit, fit.uncertainty_length))
+      Doubt(fit, Precise(scene, fit, fit.uncertainty_in_plane) ? notes::kInPlane : notes::kImprecise);
+    const auto add = [&](const Mat6& more, const char* note) {
+      covariance += more;
+      SetUncertainty(scene, found, covariance, fit);
+      if (!Precise(scene, fit, fit.uncertainty_length)) Doubt(fit, note);
+    };
+    add(context.withheld * context.withheld.transpose(), notes::kAsCalibrated);
+    // The fit lies between the views. What sets them apart errs about as much in the ways that they cannot
+    // see.
+    const double apart = ViewsApart(scene, found, found.match);
+    add((Vec6() << Vec3::Constant(apart * apart / 4), Vec3::Zero()).finished().asDiagonal(),
+        notes::kViewsDisagree);
+  } else {
+    Doubt(fit, notes::kImprecise);
   }
-  fit.status = FitStatus::kOk;
-  fit.lab_from_bone = outcome.pose;
-  AddUncertainty(fitted.match, fit);
-  JudgeLikeness(evidence, scene.trial().bones[fit.bone].implant, outcome);
-  // Something in front of the bone spoils the match, but a bone that was sure a frame ago is still the same
-  // bone. What remains in view must then fix it well.
-  if (fit.status != FitStatus::kOk && evidence.continued && Precise(scene, fit, 5) &&
-      std::min(BestCost(evidence.among), BestCost(fitted.match)) < kClearCost) {
-    fit.status = FitStatus::kOk;
-    fit.note.clear();
-  }
-  outcome.recognised = fit.status == FitStatus::kOk;
-  outcome.rivalled = evidence.outshone || (evidence.rival_lead && *evidence.rival_lead < 0.03);
-  if (outcome.rivalled) Doubt(fit, "another pose fits about as well");
-  if (!Precise(scene, fit, 3)) Doubt(fit, "the radiographs do not fix the pose closely");
-  if (!fitted.settled) Doubt(fit, "the search did not settle");
-  return outcome;
+  if (!found.settled) Doubt(fit, notes::kUnsettled);
+  return fit;
 }
 
 }  // namespace bonetrack

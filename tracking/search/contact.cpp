@@ -21,11 +21,11 @@ template <typename Visit>
 void ForEachClosePoint(const DistanceField& own, const Pose& other_from_own, const DistanceField& other,
                        double reach, Visit visit) {
   constexpr size_t kMostPoints = 8000;
-  const Box3 near(other.bounds().min().array() - reach, other.bounds().max().array() + reach);
-  if (!own.bounds().transformed(other_from_own).intersects(near)) return;
+  const Box3 within_reach(other.bounds().min().array() - reach, other.bounds().max().array() + reach);
+  if (!own.bounds().transformed(other_from_own).intersects(within_reach)) return;
   for (const Vec3& point : std::span(own.points()).first(std::min(kMostPoints, own.points().size()))) {
     const Vec3 there = other_from_own * point;
-    if (!near.contains(there)) continue;
+    if (!within_reach.contains(there)) continue;
     if (const DistanceField::Sample sample = other.At(there); sample.distance < reach) visit(point, sample);
   }
 }
@@ -48,12 +48,12 @@ std::vector<Touch> FindTouches(Scene& scene, const Placed& bone, std::span<const
   return touches;
 }
 
-std::vector<double> Penetrations(Scene& scene, const Placed& near, std::span<const Pose> poses,
+std::vector<double> Penetrations(Scene& scene, const Placed& bone, std::span<const Pose> poses,
                                  std::span<const Placed> others) {
   std::vector<double> depths(poses.size());
-  for (const Placed& other : Obstacles(scene, near, others)) {
+  for (const Placed& other : Obstacles(scene, bone, others)) {
     for (size_t i = 0; i < poses.size(); ++i) {
-      ForEachClosePoint(scene.Field(near.bone), other.lab_from_bone.inverse() * poses[i],
+      ForEachClosePoint(scene.Field(bone.bone), other.lab_from_bone.inverse() * poses[i],
                         scene.Field(other.bone), 0, [&](const Vec3&, const DistanceField::Sample& sample) {
                           depths[i] = std::max(depths[i], -sample.distance);
                         });

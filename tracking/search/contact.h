@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/match.h"
 
 namespace bonetrack {
 
@@ -22,7 +22,7 @@ std::vector<Touch> FindTouches(Scene& scene, const Placed& bone, std::span<const
                                double reach);
 
 // For each pose, how deep the bone reaches into the others.
-std::vector<double> Penetrations(Scene& scene, const Placed& near, std::span<const Pose> poses,
+std::vector<double> Penetrations(Scene& scene, const Placed& bone, std::span<const Pose> poses,
                                  std::span<const Placed> others);
 
 // To the nearest of the others, negative inside it.

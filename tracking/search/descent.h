@@ -4,12 +4,12 @@
 #include <stop_token>
 #include <vector>
 
-#include "tracking/cost/gradient_cost.h"
+#include "tracking/cost/match.h"
 
 namespace bonetrack {
 
-// A pose on its way to the nearest minimum of the gradient cost.
-struct Hypothesis : Placed {
+// A pose on its way to the nearest minimum of the objective.
+struct Hypothesis : Sighted {
   Match match;           // from before the last step
   bool settled = false;  // that step was below the tolerance
   int votes = 1;         // how many starts ended here
@@ -17,22 +17,29 @@ struct Hypothesis : Placed {
 
 struct Descent {
   Stage stage = Stage::kCoarse;
-  int most_steps = 10;
-  double tolerance = 0.1;  // pixels
-  bool by_likelihood = false;
-  bool together = false;  // the hypotheses are different bones, and each other's neighbours
-  bool dry = false;
+  DescentOptions limits;
+  Loss loss = Loss::kCorrelation;
+  bool together = false;  // the hypotheses of a frame are different bones, and each other's neighbours
   bool contact = false;
-  std::span<const Placed> neighbours;
-  std::span<const Placed> obstacles;  // for contact only
+  std::span<const Sighted> neighbours;
+  std::span<const Sighted> obstacles;  // for contact only
 };
 
-// Gauss-Newton on all the hypotheses at once: each step is one batch. Those of one bone should be adjacent.
-void Descend(Scene& scene, int frame, std::span<Hypothesis> hypotheses, const Descent& descent,
+// Gauss-Newton on all the hypotheses at once, of any frames: each step is one batch. Those of one bone should
+// be adjacent.
+void Descend(Scene& scene, std::span<Hypothesis> hypotheses, const Descent& descent,
              const std::stop_token& stop = {});
 
-// Sorts by bone, then best first, and keeps at most `count` for each bone that lie `pixels` apart at that
-// stage.
-void KeepBest(Scene& scene, std::vector<Hypothesis>& hypotheses, size_t count, Stage stage, double pixels);
+// About how far apart two poses put the bone's shadows, in lab units. Depth in a single camera hardly counts.
+double ShadowDistance(Scene& scene, const Hypothesis& from, const Pose& to);
+
+struct Selection {
+  size_t count = 1;  // for each bone
+  Stage stage = Stage::kCoarse;
+  double apart_pixels = 1;  // closer ones are merged, and their votes added
+};
+
+// For hypotheses of one frame: sorts by bone, then best first, and keeps the selection.
+void KeepBest(Scene& scene, std::vector<Hypothesis>& hypotheses, const Selection& selection);
 
 }  // namespace bonetrack

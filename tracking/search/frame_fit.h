@@ -4,30 +4,34 @@
 #include <span>
 #include <vector>
 
-#include "tracking/quality/judge.h"
+#include "tracking/search/wide_search.h"
 
 namespace bonetrack {
 
-// Where to look for one bone in one frame.
-struct Lead {
-  int bone = 0;
-  std::vector<Pose> starts;  // at least one
-  // The coarse rank that the bone had in the frame next to this one. Without it, or if the starts lead to
-  // something much worse, the search widens.
-  std::optional<double> usual_rank;
-  bool sure = false;  // the first start is predicted from an ok fit
-};
-
 struct FrameSettings {
+  int frame = 0;
   bool search_widely = true;
   bool contact = false;
   uint64_t seed = 0;
-  std::vector<Placed> neighbours;  // bones that are already placed in this frame
-  std::vector<Placed> obstacles;   // for contact only
+  std::vector<Sighted> neighbours;  // bones that are already placed in this frame
+  std::vector<Sighted> obstacles;   // for contact only
 };
 
-// The default tracker in one frame, for all the leads together. Throws FileError for an unreadable frame.
-std::vector<Outcome> FitFrame(Scene& scene, int frame, std::span<const Lead> leads,
-                              const FrameSettings& settings, const std::stop_token& stop);
+// The best pose that a search found for one bone. Its match is that of Loss::kLikelihood on fine pixels.
+struct FrameFit : Hypothesis {
+  std::vector<double> camera_costs;  // as they are reported
+  double coarse_cost = 1;
+  std::optional<double> middle_correlation;  // nothing where no camera sees the bone
+  std::vector<Pose> rivals;                  // the other minima that the search met
+};
+
+// The default tracker in one frame, for all the bones together. Throws FileError for an unreadable frame.
+std::vector<FrameFit> FitFrame(Scene& scene, std::span<const BoneStarts> bones, const FrameSettings& settings,
+                               const std::stop_token& stop);
+
+// Its last stage alone, for fits of any frames that are already close. Takes the bones of `settings` and
+// whether there is contact.
+void Refine(Scene& scene, std::span<FrameFit* const> fits, const FrameSettings& settings,
+            const std::stop_token& stop);
 
 }  // namespace bonetrack

@@ -1,19 +1,21 @@
 #include "tracking/sequence/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
+#include "core/statistics.h"
+#include "tracking/quality/notes.h"
 #include "tracking/search/contact.h"
 
 namespace bonetrack {
 
-Ledger::Ledger(Engine& engine, const TrackRequest& request, const FitListener& on_fit, TrackSummary& summary)
-    : engine_(engine),
+Ledger::Ledger(Scene& scene, const TrackRequest& request, const Listeners& listeners)
+    : scene_(scene),
       request_(request),
-      on_fit_(on_fit),
-      summary_(summary),
+      listeners_(listeners),
       frames_(FramesOf(request)),
-      unusable_(frames_.size()) {
+      tracks_(request.bones.size()) {
   for (const BoneTask& task : request.bones) {
     entries_.emplace_back(frames_.size());
     locked_.emplace_back(task.starts.size());
@@ -26,101 +28,165 @@ const Ledger::Entry* Ledger::At(int task, int step) const {
   return step >= 0 && step < step_count() && entries_[task][step] ? &*entries_[task][step] : nullptr;
 }
 
-const Ledger::Entry* Ledger::Posed(int task, int step) const {
+const FrameFit* Ledger::Held(int task, int step) const {
   const Entry* entry = At(task, step);
-  return entry != nullptr && entry->fit.lab_from_bone ? entry : nullptr;
+  return entry != nullptr && entry->stretch >= 0 ? &*entry->found : nullptr;
+}
+
+bool Ledger::Recognised(int task, int step) const {
+  return Held(task, step) != nullptr && stretches_[At(task, step)->stretch].doubt.empty();
 }
 
 bool Ledger::Locked(int task, int step) const { return locked_[task][frames_[step]]; }
 
+void Ledger::JudgeEntry(int task, Entry& entry) const {
+  Fit& fit = entry.fit;
+  const std::optional<double> gap = fit.closest_distance;
+  if (entry.stretch >= 0) {
+    Context context = entry.context;
+    context.usual = tracks_[task].usual;
+    for (const std::string* doubt : {&stretches_[entry.stretch].doubt, &tracks_[task].doubt}) {
+      if (!doubt->empty()) context.doubt = *doubt;
+    }
+    fit = Judge(scene_, *entry.found, context);
+  } else if (entry.found) {
+    fit = {.status = fit.status, .camera_costs = entry.found->camera_costs, .note = fit.note};
+  }
+  const int bone = request_.bones[task].bone;
+  if (entry.imposed) {
+    if (entry.found && Disagree(scene_, bone, entry.found->lab_from_bone, *entry.imposed))
+      Doubt(fit, notes::kBetterNearby);
+    if (fit.status == FitStatus::kLost) fit.status = FitStatus::kDoubtful;
+    if (fit.status != FitStatus::kOutOfView) fit.lab_from_bone = entry.imposed;
+    fit.camera_costs = entry.imposed_costs;
+  }
+  fit.closest_distance = gap;
+  if (gap.value_or(0) < -scene_.Shape(bone).voxel) Doubt(fit, notes::kPenetrates);
+  if (provisional_ && fit.lab_from_bone) {
+    fit.status = FitStatus::kDoubtful;
+    fit.note = kProvisionalNote;
+  }
+}
+
 void Ledger::Record(int task, int step, Entry entry) {
+  JudgeEntry(task, entry);
   entry.fit.frame = frames_[step];
   entry.fit.bone = request_.bones[task].bone;
-  if (!entry.chain_doubt.empty()) Doubt(entry.fit, entry.chain_doubt);
   progress_.done += entries_[task][step] ? 0 : 1;
   entries_[task][step] = std::move(entry);
-  if (on_fit_) on_fit_(entries_[task][step]->fit, progress_);
+  if (listeners_.on_fit) listeners_.on_fit(entries_[task][step]->fit, progress_);
+}
+
+void Ledger::RecordAgain() {
+  for (int step = 0; step < step_count(); ++step) {
+    for (int task = 0; task < task_count(); ++task) {
+      if (const Entry* entry = At(task, step)) Record(task, step, *entry);
+    }
+  }
+}
+
+int Ledger::AddStretch(Stretch stretch) {
+  stretches_.push_back(std::move(stretch));
+  return static_cast<int>(stretches_.size()) - 1;
+}
+
+void Ledger::LearnUsualCorrelations() {
+  for (int task = 0; task < task_count(); ++task) {
+    tracks_[task].usual.clear();
+    for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
+      std::vector<double> correlations;
+      for (int step = 0; step < step_count(); ++step) {
+        if (!Recognised(task, step)) continue;
+        const ViewCost& view = Held(task, step)->match.views[camera];
+        if (view.seen >= scene_.options().quality.least_seen_share) correlations.push_back(view.correlation);
+      }
+      tracks_[task].usual.push_back(Median(std::move(correlations)).value_or(0));
+    }
+  }
 }
 
 bool Ledger::Load(int step, int direction) {
-  if (unusable_[step]) return false;
+  if (unreadable_.contains(step)) return false;
   constexpr int kMostAhead = 64;
   std::vector<int> coming;
   for (int next = step; next >= 0 && next < step_count() && coming.size() < kMostAhead; next += direction) {
     coming.push_back(frames_[next]);
     if (direction == 0) break;
   }
-  Scene& scene = engine_.scene();
-  scene.frames().Expect(coming);
-  std::string note = "the radiographs are blank";
+  scene_.Expect(coming);
+  std::string note = notes::kBlank;
   try {
-    scene.Pyramids(frames_[step]);
-    for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
-      if (scene.Shows(camera)) return true;
-    }
+    bool shows = false;
+    for (int camera = 0; camera < scene_.trial().camera_count(); ++camera)
+      shows |= scene_.Shows(frames_[step], camera);
+    if (shows) return true;
   } catch (const FileError& error) {
-    summary_.unreadable_frames.emplace_back(error.what());
+    unreadable_[step] = error.what();
     note = kUnreadableNote;
   }
-  unusable_[step] = true;
   for (int task = 0; task < task_count(); ++task) {
-    Entry entry = {{.fit = {.note = note}}};
-    if (Locked(task, step)) {
-      entry.fit.status = FitStatus::kDoubtful;
-      entry.fit.lab_from_bone = entry.pose = *request_.bones[task].starts[frames_[step]];
-    }
+    Entry entry = {.fit = {.note = note}};
+    if (Locked(task, step)) entry.imposed = request_.bones[task].starts[frames_[step]];
     Record(task, step, entry);
   }
   return false;
 }
 
 FrameSettings Ledger::SettingsAt(int step, std::span<const int> except) const {
-  FrameSettings settings = {request_.search_widely, request_.contact, request_.seed};
+  FrameSettings settings = {.frame = frames_[step],
+                            .search_widely = request_.search_widely,
+                            .contact = request_.contact,
+                            .seed = request_.seed};
   for (int task = 0; task < task_count(); ++task) {
-    const Entry* entry = Posed(task, step);
-    if (entry == nullptr || std::ranges::find(except, task) != except.end()) continue;
-    (entry->recognised ? settings.neighbours : settings.obstacles).push_back({entry->fit.bone, entry->pose});
+    const Entry* entry = At(task, step);
+    if (entry == nullptr || !entry->fit.lab_from_bone || std::ranges::count(except, task) > 0) continue;
+    const Placed placed = {entry->fit.bone, *entry->fit.lab_from_bone,
+                           entry->found ? entry->found->velocity : Vec6::Zero()};
+    (Held(task, step) != nullptr ? settings.neighbours : settings.obstacles)
+        .push_back({placed, settings.frame});
   }
   for (const auto& [bone, poses] : request_.obstacles) {
     if (const std::optional<Pose>& pose = poses.at(frames_[step]))
-      settings.obstacles.push_back({bone, *pose});
+      settings.obstacles.push_back({{bone, *pose}, settings.frame});
   }
   return settings;
 }
 
-Pose Ledger::Extrapolate(int task, int step, int direction) const {
-  const Entry& last = *Posed(task, step - direction);
-  const Entry* before = Posed(task, step - 2 * direction);
-  return before == nullptr
-             ? last.pose
-             : Interpolate(before->pose, last.pose, 2, engine_.scene().Shape(last.fit.bone).centroid);
+void Ledger::Announce(Activity activity) {
+  if (std::exchange(progress_.activity, activity) != activity && listeners_.on_activity)
+    listeners_.on_activity(progress_);
 }
 
 void Ledger::MeasureGaps(int step) {
   if (!request_.contact) return;
-  FrameSettings all = SettingsAt(step, {});
-  all.obstacles.insert(all.obstacles.end(), all.neighbours.begin(), all.neighbours.end());
+  const FrameSettings settings = SettingsAt(step, {});
+  std::vector<Placed> all(settings.obstacles.begin(), settings.obstacles.end());
+  all.insert(all.end(), settings.neighbours.begin(), settings.neighbours.end());
   for (int task = 0; task < task_count(); ++task) {
-    if (Posed(task, step) == nullptr) continue;
-    Entry entry = *Posed(task, step);
-    Fit& fit = entry.fit;
-    fit.closest_distance = ClosestGap(engine_.scene(), {fit.bone, entry.pose}, all.obstacles);
-    if (fit.closest_distance.value_or(0) < -engine_.scene().Shape(fit.bone).voxel)
-      Doubt(fit, "penetrates another bone");
-    Record(task, step, entry);
+    if (At(task, step) == nullptr || !At(task, step)->fit.lab_from_bone) continue;
+    Entry entry = *At(task, step);
+    entry.fit.closest_distance = ClosestGap(scene_, {entry.fit.bone, *entry.fit.lab_from_bone}, all);
+    Record(task, step, std::move(entry));
   }
 }
 
-std::vector<Fit> Ledger::TakeFits() {
+std::vector<Fit> Ledger::Fits() const {
   std::vector<Fit> fits;
   fits.reserve(progress_.done);
-  for (auto& steps : entries_) {
-    for (std::optional<Entry>& entry : steps) {
-      if (entry) fits.push_back(std::move(entry->fit));
+  for (const auto& steps : entries_) {
+    for (const std::optional<Entry>& entry : steps) {
+      if (entry) fits.push_back(entry->fit);
     }
   }
   SortFits(fits);
   return fits;
+}
+
+std::vector<std::string> Ledger::unreadable_frames() const {
+  std::vector<std::string> messages;
+  messages.reserve(unreadable_.size());
+  for (const auto& [step, message] : unreadable_) messages.push_back(message);
+  return messages;
 }
 
 }  // namespace bonetrack

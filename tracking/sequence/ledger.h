@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "tracking/search/frame_fit.h"
+#include "tracking/quality/judge.h"
 #include "tracking/track.h"
 
 namespace bonetrack {
@@ -12,23 +12,55 @@ namespace bonetrack {
 // frames.
 class Ledger {
  public:
-  struct Entry : Outcome {
-    bool located = false;     // found by a search of the whole field
-    std::string chain_doubt;  // about the find that this result was followed from
+  // Frames through which a bone was followed without a jump. If it is the right bone the right way up in one
+  // of them, it is in all.
+  struct Stretch {
+    std::string doubt;         // empty if it stood out from its rivals
+    bool likely = false;       // its match alone says that some bone is there
+    bool located = false;      // it began with a search of the whole field
+    std::vector<Pose> rivals;  // relative to the bone
   };
 
-  Ledger(Engine& engine, const TrackRequest& request, const FitListener& on_fit, TrackSummary& summary);
+  struct Entry {
+    std::optional<FrameFit> found;  // where the search ended
+    int stretch = -1;               // none where the bone is not believed to be there
+    // Reported in its place: a locked pose, or a classic search's.
+    std::optional<Pose> imposed;
+    std::vector<double> imposed_costs;
+    Context context;  // the ledger adds what it knows of the stretch and the track
+    Fit fit;          // made by Record, but for the status and note of an entry with no stretch
+  };
 
+  struct Listeners {
+    const FitListener& on_fit;
+    const ActivityListener& on_activity;
+  };
+
+  Ledger(Scene& scene, const TrackRequest& request, const Listeners& listeners);
+
+  Scene& scene() const { return scene_; }
+  const TrackRequest& request() const { return request_; }
   const std::vector<int>& frames() const { return frames_; }
   int step_count() const { return static_cast<int>(frames_.size()); }
   int task_count() const { return static_cast<int>(entries_.size()); }
 
   // Null outside the run, and where nothing is known yet.
   const Entry* At(int task, int step) const;
-  // Null also without a pose.
-  const Entry* Posed(int task, int step) const;
+  // Null also where the bone is not believed to be.
+  const FrameFit* Held(int task, int step) const;
+  // Held, in a stretch that stood out from its rivals.
+  bool Recognised(int task, int step) const;
   bool Locked(int task, int step) const;
+  // Judges the entry, and reports it.
   void Record(int task, int step, Entry entry);
+
+  int AddStretch(Stretch stretch);
+  Stretch& stretch(int index) { return stretches_.at(index); }
+  // These three take effect as entries are recorded.
+  void DoubtTrack(int task, std::string doubt) { tracks_[task].doubt = std::move(doubt); }
+  void SetProvisional(bool provisional) { provisional_ = provisional; }
+  void LearnUsualCorrelations();
+  void RecordAgain();
 
   // Starts reading the frames that follow. Where a step's frame is unreadable or blank, records its bones as
   // lost and returns false.
@@ -36,23 +68,38 @@ class Ledger {
   // With the bones that are placed in this step, but for the tasks in `except`.
   FrameSettings SettingsAt(int step, std::span<const int> except) const;
 
-  // The motion of the two steps before, carried on. Needs a pose in the step before.
-  Pose Extrapolate(int task, int step, int direction) const;
-
+  void Announce(Activity activity);
   // Reports the closest distances of a step's bones, if the request is for contact.
   void MeasureGaps(int step);
-  std::vector<Fit> TakeFits();
+  std::vector<Fit> Fits() const;
+  std::vector<std::string> unreadable_frames() const;
 
  private:
-  Engine& engine_;
+  struct BoneTrack {
+    std::string doubt;
+    std::vector<double> usual;  // per camera
+  };
+
+  void JudgeEntry(int task, Entry& entry) const;
+
+  Scene& scene_;
   const TrackRequest& request_;
-  const FitListener& on_fit_;
-  TrackSummary& summary_;
+  Listeners listeners_;
   std::vector<int> frames_;
   std::vector<std::vector<std::optional<Entry>>> entries_;
   std::vector<std::vector<bool>> locked_;  // per task and frame
-  std::vector<bool> unusable_;             // per step
+  std::vector<Stretch> stretches_;
+  std::vector<BoneTrack> tracks_;
+  std::map<int, std::string> unreadable_;  // by step
+  bool provisional_ = false;
   TrackProgress progress_;
+};
+
+// Steps from `first` up to `end`.
+struct StepRange {
+  int first = 0;
+  int end = 0;
+  int size() const { return end - first; }
 };
 
 }  // namespace bonetrack

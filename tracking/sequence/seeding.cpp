@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "tracking/sequence/admission.h"
+
 namespace bonetrack {
 namespace {
 
@@ -10,53 +12,78 @@ bool HasStart(const BoneTask& task) {
   return std::ranges::any_of(task.starts, [](const std::optional<Pose>& start) { return start.has_value(); });
 }
 
-// Far apart, so that the bone is unlikely to be hidden in all, and showing something in the most cameras.
-std::vector<int> StepsToSearch(Engine& engine, Ledger& ledger) {
-  std::vector<std::pair<int, int>> usable;  // the number of blank cameras, and the step
-  for (const int eighths : {0, 4, 8, 2, 6, 1, 3, 5, 7}) {
-    int step = (ledger.step_count() - 1) * eighths / 8;
-    while (step < ledger.step_count() && !ledger.Load(step, 0)) ++step;
-    if (step == ledger.step_count() || std::ranges::count(usable, step, &std::pair<int, int>::second) > 0)
-      continue;
-    int blank = 0;
-    for (int camera = 0; camera < engine.trial().camera_count(); ++camera)
-      blank += engine.scene().Shows(camera) ? 0 : 1;
-    usable.emplace_back(blank, step);
-    if (std::ranges::count(usable, 0, &std::pair<int, int>::first) == 3) break;
+// Both ends, then ever finer halves.
+std::vector<int> SpreadSteps(int step_count, size_t count) {
+  std::vector<int> steps = {0};
+  for (int parts = 2; parts < 4 * step_count && steps.size() < count; parts *= 2) {
+    for (int part = 1; part <= parts && steps.size() < count; ++part) {
+      const int step = (step_count - 1) * part / parts;
+      if (std::ranges::count(steps, step) == 0) steps.push_back(step);
+    }
   }
-  std::ranges::stable_sort(usable, {}, &std::pair<int, int>::first);
-  std::vector<int> steps;
-  for (size_t i = 0; i < usable.size() && i < 3; ++i) steps.push_back(usable[i].second);
   return steps;
+}
+
+int CamerasShowing(Ledger& ledger, int step) {
+  if (!ledger.Load(step, 0)) return 0;
+  int count = 0;
+  for (int camera = 0; camera < ledger.scene().trial().camera_count(); ++camera)
+    count += ledger.scene().Shows(ledger.frames()[step], camera) ? 1 : 0;
+  return count;
 }
 
 }  // namespace
 
-std::vector<std::optional<Seed>> FindSeeds(Engine& engine, const TrackRequest& request, Ledger& ledger,
-                                           const std::stop_token& stop) {
+std::vector<std::optional<Seed>> FindSeeds(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
+  constexpr int kMostDoubtfulFinds = 3;  // a bone that stays ambiguous so often is symmetric
+  const TrackRequest& request = ledger.request();
   std::vector<std::optional<Seed>> seeds(request.bones.size());
-  if (!request.locate || std::ranges::all_of(request.bones, HasStart)) return seeds;
-  std::vector<int> order(request.bones.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
+  std::vector<int> wanted;
+  for (int task = 0; task < ledger.task_count() && request.locate; ++task) {
+    if (!HasStart(request.bones[task])) wanted.push_back(task);
+  }
+  std::ranges::stable_sort(wanted, std::greater(),
                            [&](int task) { return engine.scene().Shape(request.bones[task].bone).size; });
-  for (const int step : StepsToSearch(engine, ledger)) {
-    const int frame = ledger.frames()[step];
-    std::map<int, Pose> placed;
+  std::vector<int> finds(seeds.size());
+  std::vector<int> steps = SpreadSteps(ledger.step_count(), engine.scene().options().locate.frames_tried);
+  const size_t spread = steps.size();
+  for (size_t i = 0; i < steps.size() && !wanted.empty(); ++i) {
+    ledger.Announce(Activity::kLocating);
+    const int step = steps[i];
+    const int showing = CamerasShowing(ledger, step);
+    // Frames that some camera lacks come last.
+    if (showing > 0 && showing < engine.trial().camera_count() && i < spread) steps.push_back(step);
+    if (showing == 0 || (showing < engine.trial().camera_count() && i < spread)) continue;
+    LocateRequest search = {.frame = ledger.frames()[step]};
     for (const BoneTask& task : request.bones) {
-      if (task.starts[frame]) placed[task.bone] = *task.starts[frame];
+      if (task.starts[search.frame]) search.other_bones[task.bone] = *task.starts[search.frame];
     }
-    for (const int task : order) {
-      std::optional<Seed>& seed = seeds[task];
-      if (HasStart(request.bones[task]) || (seed && seed->found.status == FitStatus::kOk)) continue;
-      const int bone = request.bones[task].bone;
-      Located found = Locate(engine, {.bone = bone, .frame = frame, .other_bones = placed}, stop);
+    for (const int task : wanted) {
+      search.bone = request.bones[task].bone;
+      Located found = Locate(engine, search, stop);
       if (stop.stop_requested()) return seeds;
-      if (found.status == FitStatus::kOk) placed[bone] = found.candidates.front().lab_from_bone;
-      if (!seed || found.status < seed->found.status) seed = {step, std::move(found)};
+      if (found.status == FitStatus::kOk)
+        search.other_bones[search.bone] = found.candidates.front().lab_from_bone;
+      finds[task] += found.status == FitStatus::kLost ? 0 : 1;
+      if (!seeds[task] || found.status < seeds[task]->found.status) seeds[task] = {step, std::move(found)};
     }
+    std::erase_if(wanted, [&](int task) {
+      return seeds[task]->found.status == FitStatus::kOk || finds[task] == kMostDoubtfulFinds;
+    });
   }
   return seeds;
+}
+
+Ledger::Entry AdmitLocated(Ledger& ledger, int task, const Seed& seed, const std::stop_token& stop) {
+  const std::vector<Candidate>& candidates = seed.found.candidates;
+  FrameSettings settings = ledger.SettingsAt(seed.step, {&task, 1});
+  settings.search_widely = false;
+  const BoneStarts starts = {.bone = ledger.request().bones[task].bone,
+                             .poses = {candidates.front().lab_from_bone}};
+  std::vector<FrameFit> fits = FitFrame(ledger.scene(), {&starts, 1}, settings, stop);
+  for (const Candidate& rival : std::span(candidates).subspan(1))
+    fits.front().rivals.push_back(rival.lab_from_bone);
+  return Admit(ledger, {&task, 1}, std::move(fits), {.place = {seed.step}, .located = true}, stop).front();
 }
 
 }  // namespace bonetrack

@@ -50,7 +50,7 @@ void WorldPane::UpdateRadiographs() {
   if (viewer == nullptr || std::exchange(shown_frame_, session_.workspace.frame()) == shown_frame_) return;
   for (int camera = 0; camera < trial_->camera_count(); ++camera) {
     try {
-      scene_->SetRadiograph(camera, viewer->engine().scene().frames().Get(shown_frame_, camera)->radiograph);
+      scene_->SetRadiograph(camera, viewer->engine().scene().ImageAt(shown_frame_, camera)->radiograph);
     } catch (const FileError&) {
       scene_->SetRadiograph(camera, {});  // the camera's pane says why
     }

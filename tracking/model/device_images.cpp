@@ -1,0 +1,51 @@
+#include "tracking/model/device_images.h"
+
+#include <algorithm>
+
+namespace bonetrack {
+
+DeviceImages::DeviceImages(Device& device, FrameStore& store, const PyramidLayout& layout,
+                           int slots_per_camera)
+    : device_(device), store_(store) {
+  for (const int words : layout.words) {
+    slots_.emplace_back();
+    for (int slot = 0; slot < slots_per_camera; ++slot, words_ += words)
+      slots_.back().push_back({.offset = static_cast<int>(words_)});
+  }
+}
+
+std::optional<int> DeviceImages::Load(const ImageId& id) {
+  std::list<Slot>& slots = slots_.at(id.camera);
+  auto slot = std::ranges::find(slots, id.image, &Slot::image);
+  if (slot == slots.end()) {
+    const std::shared_ptr<const FrameImage> image = store_.Get(id);
+    const Pyramid& pyramid = image->pyramid;
+    slot = std::prev(slots.end());
+    slot->image = -1;
+    device_.Reserve(memory_, sizeof(uint16_t) * words_);
+    device_.Write(memory_, std::as_bytes(std::span(pyramid.words)), sizeof(uint16_t) * slot->offset);
+    slot->image = id.image;
+    slot->blank = pyramid.blank;
+    if (!pyramid.blank) digests_[id] = pyramid.digest;
+  }
+  slots.splice(slots.begin(), slots, slot);
+  return slot->blank ? std::nullopt : std::optional(slot->offset);
+}
+
+bool DeviceImages::Holds(const ImageId& id) const {
+  return std::ranges::count(slots_.at(id.camera), id.image, &Slot::image) > 0;
+}
+
+std::optional<size_t> DeviceImages::Digest(const ImageId& id) const {
+  const auto found = digests_.find(id);
+  return found == digests_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void DeviceImages::Clear() {
+  digests_.clear();
+  for (std::list<Slot>& slots : slots_) {
+    for (Slot& slot : slots) slot.image = -1;
+  }
+}
+
+}  // namespace bonetrack

@@ -1,0 +1,173 @@
+#include "tracking/quality/rivals.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tracking/quality/notes.h"
+
+namespace bonetrack {
+namespace {
+
+// Leaves each bone's best few at their minima of the likelihood. Those that `same` matches drop out.
+template <typename Same>
+void KnockOut(Scene& scene, std::vector<Hypothesis>& crowd, std::span<const Sighted> neighbours, Same same,
+              const std::stop_token& stop) {
+  constexpr std::array<KnockOutRound, 4> kRounds = {{{.steps = 6, .survivors = 8},
+                                                     {.steps = 8, .survivors = 4},
+                                                     {.stage = Stage::kMiddle, .steps = 8, .survivors = 2},
+                                                     {.stage = Stage::kFine, .steps = 6, .survivors = 2}}};
+  for (const KnockOutRound& round : kRounds) {
+    Descent descent = {.stage = round.stage, .limits = {.most_steps = round.steps}};
+    if (round.stage != Stage::kCoarse) descent.neighbours = neighbours;
+    if (round.stage == Stage::kFine) descent.loss = Loss::kLikelihood;
+    Descend(scene, crowd, descent, stop);
+    std::erase_if(crowd, same);
+    KeepBest(scene, crowd, {.count = round.survivors, .stage = round.stage});
+  }
+}
+
+Hypothesis At(const Sighted& bone, const Pose& pose) {
+  return {{{bone.bone, pose, bone.velocity}, bone.frame}};
+}
+
+Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> rivals) {
+  const QualityOptions& options = scene.options().quality;
+  std::vector<const Hypothesis*> field = {&fit};
+  for (const Hypothesis& rival : rivals) field.push_back(&rival);
+  Contest contest;
+  if (!rivals.empty() &&
+      rivals.front().match.Evidence() > options.blame_evidence_factor * fit.match.Evidence()) {
+    std::swap(field[0], field[1]);
+    contest.better = rivals.front().lab_from_bone;
+  }
+  const Match& winner = field.front()->match;
+  if (getenv("DBG")) {
+    fprintf(stderr, "challenge bone %d frame %d:", fit.bone, fit.frame);
+    for (auto* h : field) {
+      fprintf(stderr, " |");
+      for (auto& v : h->match.views)
+        fprintf(stderr, " e%.0f c%.2f v%.2f s%.2f", v.evidence, v.correlation, v.evenness, v.slide_pixels);
+    }
+    fprintf(stderr, "\n");
+  }  // DEBUG
+  for (const Hypothesis* other : std::span(field).subspan(1)) {
+    if (winner.Evidence() < options.distinct_evidence_factor * other->match.Evidence()) {
+      const bool weak =
+          winner.SeenCorrelation(options.least_seen_share) < scene.options().search.chance_correlation;
+      contest.doubt = weak ? notes::kWeak : notes::kRivalled;
+      break;
+    }
+    for (size_t camera = 0; camera < winner.views.size(); ++camera) {
+      if (winner.views[camera].seen >= options.least_seen_share &&
+          other->match.views[camera].evidence > winner.views[camera].evidence)
+        contest.doubt = notes::kOneCameraMisfits;
+    }
+  }
+  return contest;
+}
+
+// A pose may reflect as well as turn, so the same volume serves.
+double MirroredEvidence(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
+                        const std::stop_token& stop) {
+  const BoneShape& shape = scene.Shape(fit.bone);
+  const Vec3 centroid = fit.lab_from_bone * shape.centroid;
+  std::vector<Hypothesis> mirrored;
+  const auto reflect_across = [&](const Vec3& normal) {
+    Pose reflection(Mat3(Mat3::Identity() - 2 * normal * normal.transpose()));
+    reflection.translation() = 2 * normal.dot(centroid) * normal;
+    mirrored.push_back(At(fit, reflection * fit.lab_from_bone));
+  };
+  for (const Camera& camera : scene.cameras()) reflect_across((centroid - camera.Source()).normalized());
+  constexpr int kPlanes = 6;  // through the long axis
+  const Mat3 axes = fit.lab_from_bone.linear() * shape.axes;
+  for (int i = 0; i < kPlanes; ++i)
+    reflect_across(RotationFromVector(Radians(180.0 * i / kPlanes) * axes.col(2)) * axes.col(0));
+  KnockOut(scene, mirrored, neighbours, [](const Hypothesis&) { return false; }, stop);
+  return mirrored.front().match.Evidence();
+}
+
+struct Stretched {
+  Vec2 factors = Vec2::Ones();  // within slices, and from slice to slice
+  Hypothesis fit;
+};
+
+// A compass search over the two factors, with the pose fitted again at each.
+Stretched BestStretch(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
+                      const std::stop_token& stop) {
+  constexpr double kFirstStep = 0.03;  // a smaller error moves a pose by less than its limit
+  constexpr double kLastStep = 0.005;
+  constexpr int kMostRounds = 24;
+  const std::array<Vec2, 6> directions = {Vec2(1, 0),  Vec2(-1, 0), Vec2(0, 1),
+                                          Vec2(0, -1), Vec2(1, 1),  Vec2(-1, -1)};
+  const Vec3& centroid = scene.Shape(fit.bone).centroid;
+  const Descent descent = {.stage = Stage::kMiddle, .limits = {.most_steps = 5}, .neighbours = neighbours};
+  Stretched best = {.fit = fit};
+  Descend(scene, {&best.fit, 1}, descent, stop);
+  double step = kFirstStep;
+  for (int round = 0; round < kMostRounds && step > kLastStep; ++round) {
+    std::vector<Hypothesis> tries;
+    for (const Vec2& direction : directions) {
+      const Vec2 factors = (step * direction).array().exp();
+      Pose stretch(Mat3(Vec3(factors.x(), factors.x(), factors.y()).asDiagonal()));
+      stretch.translation() = centroid - stretch.linear() * centroid;
+      tries.push_back(At(fit, best.fit.lab_from_bone * stretch));
+    }
+    Descend(scene, tries, descent, stop);
+    const auto winner =
+        std::ranges::min_element(tries, {}, [](const Hypothesis& next) { return next.match.value; });
+    if (winner->match.value < best.fit.match.value) {
+      best = {best.factors.array() * (step * directions[winner - tries.begin()]).array().exp(), *winner};
+    } else if (round == 0) {
+      return {.fit = fit};
+    } else {
+      step /= 2;
+    }
+  }
+  Descend(scene, {&best.fit, 1}, {.stage = Stage::kFine, .loss = Loss::kLikelihood, .neighbours = neighbours},
+          stop);
+  return best;
+}
+
+}  // namespace
+
+std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
+                               std::span<const Sighted> neighbours, const std::stop_token& stop) {
+  std::vector<Hypothesis> crowd;
+  for (const FrameFit& fit : fits) {
+    for (const Pose& pose : LookAlikes(scene.Shape(fit.bone), fit.lab_from_bone))
+      crowd.push_back(At(fit, pose));
+    for (const Pose& pose : fit.rivals) crowd.push_back(At(fit, pose));
+  }
+  const auto same = [&](const Hypothesis& rival) {
+    return ShadowDistance(scene, *std::ranges::find(fits, rival.bone, &FrameFit::bone), rival.lab_from_bone) <
+           scene.options().quality.rival_pixels * scene.Pixel(rival.bone, Stage::kMiddle);
+  };
+  KnockOut(scene, crowd, neighbours, same, stop);
+  std::vector<Contest> contests;
+  contests.reserve(fits.size());
+  for (const FrameFit& fit : fits) contests.push_back(Decide(scene, fit, OfBone(crowd, fit.bone)));
+  return contests;
+}
+
+std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
+                             const std::stop_token& stop) {
+  const double mirrored = MirroredEvidence(scene, fit, neighbours, stop);
+  const Stretched stretched = BestStretch(scene, fit, neighbours, stop);
+  if (getenv("DBG"))
+    fprintf(stderr, "volume bone %d frame %d own %.0f mirrored %.0f stretched %.0f (%.3f %.3f)\n", fit.bone,
+            fit.frame, fit.match.Evidence(), mirrored, stretched.fit.match.Evidence(), stretched.factors.x(),
+            stretched.factors.y());  // DEBUG
+  const double bar = scene.options().quality.blame_evidence_factor * fit.match.Evidence();
+  if (mirrored > std::max(bar, stretched.fit.match.Evidence())) return notes::kMirrored;
+  if (!(stretched.fit.match.Evidence() > bar)) return "";
+  const Bone& bone = scene.trial().bones[fit.bone];
+  const Vec3 factors(stretched.factors.x(), stretched.factors.x(), stretched.factors.y());
+  const Vec3 size = bone.implant ? factors : Vec3(bone.volume.voxel_size.cwiseProduct(factors));
+  return fmt::format(
+      fmt::runtime(bone.implant ? "the mesh fits better scaled by {:.3g} {:.3g} {:.3g}; check its size"
+                                : "a VoxelSize near {:.3g} {:.3g} {:.3g} fits better; check the CT's"),
+      size.x(), size.y(), size.z());
+}
+
+}  // namespace bonetrack

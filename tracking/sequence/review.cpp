@@ -1,0 +1,137 @@
+#include "tracking/sequence/review.h"
+
+#include <algorithm>
+
+#include "tracking/quality/notes.h"
+#include "tracking/quality/rivals.h"
+
+namespace bonetrack {
+namespace {
+
+// The steps of each of a bone's stretches.
+std::map<int, std::vector<int>> StepsByStretch(const Ledger& ledger, int task) {
+  std::map<int, std::vector<int>> stretches;
+  for (int step = 0; step < ledger.step_count(); ++step) {
+    if (ledger.Held(task, step) != nullptr) stretches[ledger.At(task, step)->stretch].push_back(step);
+  }
+  return stretches;
+}
+
+auto EvidenceOf(const Ledger& ledger, int task) {
+  return [&ledger, task](int step) { return ledger.Held(task, step)->match.Evidence(); };
+}
+
+void Rechallenge(Ledger& ledger, Follower* follower, int task, int step, const std::stop_token& stop) {
+  if (!ledger.Load(step, 0)) return;
+  const int index = ledger.At(task, step)->stretch;
+  FrameFit fit = *ledger.Held(task, step);
+  for (const Pose& rival : ledger.stretch(index).rivals) fit.rivals.push_back(fit.lab_from_bone * rival);
+  const Contest contest =
+      Challenge(ledger.scene(), {&fit, 1}, ledger.SettingsAt(step, {}).neighbours, stop).front();
+  if (stop.stop_requested()) return;
+  if (!contest.better) {
+    if (!ledger.stretch(index).doubt.empty()) ledger.stretch(index).doubt = contest.doubt;
+  } else if (follower != nullptr && !ledger.Locked(task, step) && contest.doubt.empty()) {
+    follower->Reroute(task, step, *contest.better);
+  } else {
+    Ledger::Entry entry = *ledger.At(task, step);
+    entry.context.doubt = notes::kRivalled;
+    ledger.Record(task, step, std::move(entry));
+  }
+}
+
+// The search may find a volume where it really lies, while the user has lined it up on another bone.
+bool FarFromItsStarts(const Ledger& ledger, int task) {
+  constexpr double kFarSizes = 0.8;  // well beyond a wide search
+  const BoneTask& bone = ledger.request().bones[task];
+  const BoneShape& shape = ledger.scene().Shape(bone.bone);
+  bool compared = false;
+  for (int step = 0; step < ledger.step_count(); ++step) {
+    const std::optional<Pose>& start = bone.starts[ledger.frames()[step]];
+    const FrameFit* fit = ledger.Held(task, step);
+    if (!start || fit == nullptr) continue;
+    if ((*start * shape.centroid - fit->lab_from_bone * shape.centroid).norm() < kFarSizes * shape.size)
+      return false;
+    compared = true;
+  }
+  return compared;
+}
+
+// A weak match keeps its poses only if it follows something steadily. A lone find is not trusted.
+void WeighStretch(Ledger& ledger, int task, std::span<const int> steps) {
+  Ledger::Stretch& stretch = ledger.stretch(ledger.At(task, steps.front())->stretch);
+  const auto searched = [&](int step) {
+    return ledger.At(task, step) != nullptr && ledger.At(task, step)->found;
+  };
+  const int step = steps.front();
+  if (stretch.located && stretch.doubt.empty() && steps.size() == 1 &&
+      (searched(step - 1) || searched(step + 1)) && !ledger.Recognised(task, step - 1) &&
+      !ledger.Recognised(task, step + 1))
+    stretch.doubt = notes::kAlone;
+  if (stretch.likely || stretch.doubt.empty() ||
+      std::ssize(steps) >= ledger.scene().options().sequence.steady_frames)
+    return;
+  for (const int lost : steps) {
+    Ledger::Entry entry = *ledger.At(task, lost);
+    entry.stretch = -1;
+    entry.fit = {.note = notes::kAbsent};
+    ledger.Record(task, lost, std::move(entry));
+  }
+}
+
+}  // namespace
+
+void ReviewStretches(Ledger& ledger, Follower* follower, const std::stop_token& stop) {
+  constexpr int kMostRepairs = 8;  // of one track; each needs a contest
+  for (int task = 0; task < ledger.task_count(); ++task) {
+    const auto evidence = EvidenceOf(ledger, task);
+    std::vector<int> best_steps;
+    for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
+      if (!ledger.stretch(index).doubt.empty()) best_steps.push_back(std::ranges::max(steps, {}, evidence));
+    }
+    for (const int step : best_steps) {
+      if (ledger.Held(task, step) != nullptr && !ledger.Recognised(task, step))
+        Rechallenge(ledger, follower, task, step, stop);
+    }
+    std::vector<int> tried;
+    for (bool slipped = true; slipped && std::ssize(tried) < kMostRepairs;) {
+      std::vector<int> suspects;
+      for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
+        const double bar = evidence(std::ranges::max(steps, {}, evidence)) /
+                           ledger.scene().options().quality.distinct_evidence_factor;
+        std::ranges::copy_if(steps, std::back_inserter(suspects), [&](int step) {
+          return ledger.Recognised(task, step) && evidence(step) < bar &&
+                 std::ranges::count(tried, step) == 0;
+        });
+      }
+      if (suspects.empty()) break;
+      const int worst = tried.emplace_back(std::ranges::min(suspects, {}, evidence));
+      const int before = ledger.At(task, worst)->stretch;
+      Rechallenge(ledger, follower, task, worst, stop);
+      slipped = ledger.At(task, worst)->stretch != before || !ledger.At(task, worst)->context.doubt.empty();
+    }
+  }
+}
+
+void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
+  for (int task = 0; task < ledger.task_count(); ++task) {
+    std::vector<int> held;
+    for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
+      WeighStretch(ledger, task, steps);
+      if (ledger.Held(task, steps.front()) != nullptr) held.insert(held.end(), steps.begin(), steps.end());
+    }
+    if (held.empty() || !ledger.request().search_widely) continue;
+    const int best = std::ranges::max(held, {}, EvidenceOf(ledger, task));
+    if (!ledger.Load(best, 0)) continue;
+    std::string doubt = DoubtAboutVolume(ledger.scene(), *ledger.Held(task, best),
+                                         ledger.SettingsAt(best, {}).neighbours, stop);
+    if (stop.stop_requested()) return;
+    if (doubt.empty() && FarFromItsStarts(ledger, task)) doubt = notes::kFarFromStart;
+    ledger.DoubtTrack(task, std::move(doubt));
+  }
+  ledger.LearnUsualCorrelations();
+  ledger.SetProvisional(false);
+  ledger.RecordAgain();
+}
+
+}  // namespace bonetrack
