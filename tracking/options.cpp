@@ -61,7 +61,16 @@ void Validate(const TrackerOptions& options) {
   Require("adjust.stale_pixels", options.adjust.stale_pixels, {0.001, 100});
   Require("adjust.least_delay_gain", options.adjust.least_delay_gain, {0, 1e+09});
   Require("adjust.least_turn_gain", options.adjust.least_turn_gain, {0, 1e+09});
+  Require("adjust.least_orbit_gain", options.adjust.least_orbit_gain, {0, 1e+09});
   Require("adjust.least_warp_gain", options.adjust.least_warp_gain, {0, 1e+09});
+  Require("adjust.usual_turn_degrees", options.adjust.usual_turn_degrees, {0.001, 45});
+  Require("adjust.usual_warp_pixels", options.adjust.usual_warp_pixels, {0.001, 1000});
+  Require("adjust.linear_warp_share", options.adjust.linear_warp_share, {0.001, 10});
+  Require("adjust.remaining_warp_share", options.adjust.remaining_warp_share, {0, 1});
+  Require("adjust.remaining_bias_share", options.adjust.remaining_bias_share, {0, 1});
+  Require("adjust.model_damping_share", options.adjust.model_damping_share, {0, 10});
+  Require("adjust.bone_over_metal_factor", options.adjust.bone_over_metal_factor, {0.5, 10});
+  Require("quality.close_slide_pixels", options.quality.close_slide_pixels, {0, 1});
   Require("adjust.model_frames", options.adjust.model_frames, {1, 100});
   Require("adjust.model_rounds", options.adjust.model_rounds, {0, 100});
   Require("adjust.least_model_gain_share", options.adjust.least_model_gain_share, {0, 10});

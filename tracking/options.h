@@ -88,6 +88,16 @@ struct AdjustOptions {
   double least_delay_gain = 1;
   double least_turn_gain = 8;
   double least_warp_gain = 60;
+  double least_orbit_gain = 400;
+  // What the errors are expected to be, where the frames say little.
+  double usual_turn_degrees = 0.5;
+  double usual_warp_pixels = 2;
+  double linear_warp_share = 0.25;
+  // Of what a correction moved, this much is taken to remain as error. Simulated flaws leave about as much.
+  double remaining_warp_share = 0.05;
+  double remaining_bias_share = 0.2;
+  double model_damping_share = 0.001;
+  double bone_over_metal_factor = 1.15;
   int model_frames = 6;  // give a few thousand patches for a dozen unknowns
   int model_rounds = 5;  // each about halves the pose's bias
   // A model is replaced when the evidence rises by this share. Less does not move the pose measurably.
@@ -108,6 +118,8 @@ struct QualityOptions {
   // The size of a CT's or a mesh's bone is known to this share, which is all that fixes its depth in one
   // camera.
   double scale_error_share = 0.005;
+  // Patches that would slide less than this are as close as a CT's own voxels let them be.
+  double close_slide_pixels = 0.12;
   // The right pose has this many times the evidence of its best rival. Among wrong ones, none stands out so.
   double distinct_evidence_factor = 1.25;
   // A mirrored or stretched volume is blamed when it has this many times the evidence.

@@ -59,18 +59,6 @@ void SetUncertainty(Scene& scene, const FrameFit& found, const Mat6& covariance,
   fit.uncertainty_length = std::max(*fit.uncertainty_length, *fit.uncertainty_in_depth);
 }
 
-// A camera that does not match says nothing about the pose, however sure its patches are.
-void JudgeCameras(Scene& scene, const Match& match, std::span<const double> usual, Fit& fit) {
-  const std::vector<int> cameras = CamerasThatSee(scene, match);
-  double best = 0;
-  for (const int camera : cameras) best = std::max(best, match.views[camera].correlation);
-  for (const int camera : cameras) {
-    const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
-    if (match.views[camera].correlation < scene.options().quality.usual_share * expected)
-      Doubt(fit, fmt::format("poor match in camera {}; check whether something hides the bone", camera + 1));
-  }
-}
-
 bool Precise(Scene& scene, const Fit& fit, const std::optional<double>& length) {
   const QualityOptions& options = scene.options().quality;
   return length && options.sure_deviations * *length < RightLength(scene, fit.bone) &&
@@ -78,6 +66,23 @@ bool Precise(Scene& scene, const Fit& fit, const std::optional<double>& length) 
 }
 
 }  // namespace
+
+std::optional<int> PoorCamera(Scene& scene, const Match& match, std::span<const double> usual) {
+  const std::vector<int> cameras = CamerasThatSee(scene, match);
+  double best = 0;
+  for (const int camera : cameras) best = std::max(best, match.views[camera].correlation);
+  for (const int camera : cameras) {
+    const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
+    if (match.views[camera].correlation < scene.options().quality.usual_share * expected) return camera;
+  }
+  return std::nullopt;
+}
+
+bool FitsClosely(Scene& scene, const Match& match) {
+  return std::ranges::all_of(CamerasThatSee(scene, match), [&](int camera) {
+    return match.views[camera].slide_pixels < scene.options().quality.close_slide_pixels;
+  });
+}
 
 bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b) {
   constexpr double kShare = 0.7;  // of the limits, which leaves the rest for the better pose's own error
@@ -99,7 +104,8 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
              .lab_from_bone = found.lab_from_bone,
              .camera_costs = found.camera_costs};
   if (!context.doubt.empty()) Doubt(fit, context.doubt);
-  JudgeCameras(scene, found.match, context.usual, fit);
+  if (const std::optional<int> camera = PoorCamera(scene, found.match, context.usual))
+    Doubt(fit, fmt::format("poor match in camera {}; check whether something hides the bone", *camera + 1));
   if (const std::optional<Mat6> scatter = ScatterCovariance(found.match)) {
     // Each cause is added in turn, so that the note can name the one that is too much.
     const double shared_share = std::pow(scene.options().quality.shared_error_factor, 2) - 1;

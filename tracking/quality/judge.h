@@ -20,6 +20,13 @@ struct Context {
 // Gives a pose its status, note and uncertainty. docs/method.md explains the tests.
 Fit Judge(Scene& scene, const FrameFit& found, const Context& context);
 
+// A camera that sees the bone, but matches it far worse than another does, or than `usual` has it. It says
+// nothing about the pose, however sure its patches are.
+std::optional<int> PoorCamera(Scene& scene, const Match& match, std::span<const double> usual);
+
+// Whether the bone's edges lie so close to the radiographs' that no other volume could do noticeably better.
+bool FitsClosely(Scene& scene, const Match& match);
+
 // Whether two poses are too far apart for both to be right.
 bool Disagree(Scene& scene, int bone, const Pose& a, const Pose& b);
 

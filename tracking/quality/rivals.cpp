@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tracking/quality/judge.h"
 #include "tracking/quality/notes.h"
 
 namespace bonetrack {
@@ -152,6 +153,7 @@ std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
 
 std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
                              const std::stop_token& stop) {
+  if (FitsClosely(scene, fit.match)) return "";
   const double mirrored = MirroredEvidence(scene, fit, neighbours, stop);
   const Stretched stretched = BestStretch(scene, fit, neighbours, stop);
   if (getenv("DBG"))

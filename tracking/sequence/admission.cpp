@@ -73,11 +73,7 @@ std::optional<Sighted> Predict(const Ledger& ledger, int task, const Place& plac
   const Vec3& centroid = ledger.scene().Shape(last->bone).centroid;
   Sighted predicted = {{last->bone, last->lab_from_bone}, ledger.frames()[place.step]};
   const FrameFit* before = ledger.Held(task, place.Behind(2));
-  const bool one_motion =
-      before != nullptr &&
-      (ledger.At(task, place.Behind())->stretch == ledger.At(task, place.Behind(2))->stretch ||
-       (ledger.Recognised(task, place.Behind()) && ledger.Recognised(task, place.Behind(2))));
-  if (!one_motion) return predicted;
+  if (!ledger.OneMotion(task, place.Behind(), place.Behind(2))) return predicted;
   predicted.velocity =
       MotionBetween(before->lab_from_bone, last->lab_from_bone, centroid) / (last->frame - before->frame);
   predicted.lab_from_bone =
@@ -117,7 +113,8 @@ std::vector<Ledger::Entry> Admit(Ledger& ledger, std::span<const int> tasks, std
   for (size_t n = 0; n < owners.size() && !stop.stop_requested(); ++n) {
     Ledger::Entry& entry = entries[owners[n]];
     FrameFit& fit = *entry.found;
-    Ledger::Stretch stretch = {.doubt = contests[n].doubt, .located = admission.located};
+    Ledger::Stretch stretch = {
+        .doubt = contests[n].doubt, .located = admission.located, .searched = admission.located};
     std::vector<Pose> rivals = std::move(fit.rivals);
     if (contests[n].better && admission.may_move) {
       fit = FitNearest(scene, {fit.bone, *contests[n].better, fit.velocity}, settings, stop);

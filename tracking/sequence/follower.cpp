@@ -65,6 +65,8 @@ BoneStarts Follower::StartsAt(int task, const Place& place) const {
       }
     }
     if (known) starts.poses.push_back(*known);
+    if (const auto old = forgotten_.find({task, place.step}); old != forgotten_.end())
+      starts.poses.push_back(old->second);
   }
   if (const std::optional<Pose>& given = bone.starts[ledger_.frames()[place.step]]) {
     if (!request_.search_widely) starts.poses.clear();
@@ -96,30 +98,32 @@ bool Follower::Better(const Ledger::Entry& entry, const Ledger::Entry* old) cons
          (lifts_doubt ? 1 - kSameShare : 1 + kSameShare) * old->found->match.Evidence();
 }
 
-// The whole field is searched ever more rarely while the bone stays away; the backward pass fills the gap.
-void Follower::LocateIfLost(int task, int step) {
-  const Ledger::Entry* entry = ledger_.At(task, step);
-  if (entry == nullptr || !entry->found || ledger_.Recognised(task, step) || ledger_.Locked(task, step) ||
-      !request_.locate)
-    return;
-  if (SeedIsAt(seeds_[task], step)) return;
-  int misses = 0;
-  while (ledger_.At(task, step - 1 - misses) != nullptr && !ledger_.Recognised(task, step - 1 - misses))
-    ++misses;
-  const bool due = misses % engine_.scene().options().sequence.longest_wait_frames == 0 ||
-                   (entry->stretch < 0 &&
-                    ((std::has_single_bit(misses + 1U) && misses > 1) || step + 1 == ledger_.step_count()));
-  if (!due) return;
-  LocateRequest search = {.bone = entry->fit.bone, .frame = entry->fit.frame};
+std::optional<Located> Follower::SearchField(int task, int step) {
+  if (!request_.locate || ledger_.Locked(task, step)) return std::nullopt;
+  LocateRequest search = {.bone = request_.bones[task].bone, .frame = ledger_.frames()[step]};
   for (int other = 0; other < ledger_.task_count(); ++other) {
-    if (ledger_.Recognised(other, step))
+    if (other != task && ledger_.Recognised(other, step))
       search.other_bones[request_.bones[other].bone] = ledger_.Held(other, step)->lab_from_bone;
   }
   ledger_.Announce(Activity::kLocating);
-  const Located located = Locate(engine_, search, stop_);
+  Located located = Locate(engine_, search, stop_);
   ledger_.Announce(Activity::kTracking);
-  if (located.status != FitStatus::kOk) return;
-  Ledger::Entry found = AdmitLocated(ledger_, task, {step, located}, stop_);
+  return located.status == FitStatus::kOk ? std::optional(std::move(located)) : std::nullopt;
+}
+
+// The whole field is searched ever more rarely while the bone stays away; the backward pass fills the gap.
+void Follower::LocateIfLost(int task, int step) {
+  const Ledger::Entry* entry = ledger_.At(task, step);
+  if (entry == nullptr || !entry->found || entry->stretch >= 0 || SeedIsAt(seeds_[task], step)) return;
+  unsigned misses = 0;
+  for (int before = step - 1; ledger_.At(task, before) != nullptr && ledger_.Held(task, before) == nullptr;
+       --before)
+    ++misses;
+  const bool due = misses % engine_.scene().options().sequence.longest_wait_frames == 0 ||
+                   (misses > 1 && std::has_single_bit(misses + 1)) || step + 1 == ledger_.step_count();
+  const std::optional<Located> located = due ? SearchField(task, step) : std::nullopt;
+  if (!located) return;
+  Ledger::Entry found = AdmitLocated(ledger_, task, {step, *located}, stop_);
   if (!stop_.stop_requested() && Better(found, entry)) Keep(task, {step}, std::move(found));
 }
 
@@ -146,6 +150,19 @@ void Follower::Forwards(const StepRange& steps) {
     for (int task = 0; task < ledger_.task_count(); ++task) LocateIfLost(task, step);
     ledger_.MeasureGaps(step);
   }
+}
+
+void Follower::FollowAgain(const StepRange& steps) {
+  if (steps.size() == 0 || stop_.stop_requested()) return;
+  for (int task = 0; task < ledger_.task_count(); ++task) {
+    for (int step = steps.first; step < steps.end; ++step) {
+      if (ledger_.Held(task, step) == nullptr) continue;
+      forgotten_[{task, step}] = ledger_.Held(task, step)->lab_from_bone;
+      ledger_.Forget(task, step);
+    }
+  }
+  Forwards(steps);
+  forgotten_.clear();
 }
 
 bool Follower::WorthRetrying(int task, const Place& place) const {
@@ -204,8 +221,8 @@ void Follower::Backwards() {
   }
 }
 
-void Follower::Reroute(int task, int step, const Pose& pose) {
-  Ledger::Entry entry = AdmitLocated(ledger_, task, {step, {.candidates = {{pose}}}}, stop_);
+void Follower::Reroute(int task, int step, const Located& located) {
+  Ledger::Entry entry = AdmitLocated(ledger_, task, {step, located}, stop_);
   if (stop_.stop_requested() || !Better(entry, ledger_.At(task, step))) return;
   Keep(task, {step}, std::move(entry));
   for (const int direction : {1, -1}) {

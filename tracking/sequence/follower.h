@@ -15,10 +15,15 @@ class Follower {
   // The first step in which some bone has a start.
   int FirstStep() const;
   void Forwards(const StepRange& steps);
+  // Forgets these steps first. A bone that has no other start there begins where it was.
+  void FollowAgain(const StepRange& steps);
   // Into what is missing or poor.
   void Backwards();
-  // Replaces a step's fit by the one nearest this pose, and follows that both ways while it does better.
-  void Reroute(int task, int step, const Pose& pose);
+  // Nothing unless the request allows it and the bone is clearly found.
+  std::optional<Located> SearchField(int task, int step);
+  // Replaces a step's fit by the one nearest the first candidate, and follows that both ways while it does
+  // better.
+  void Reroute(int task, int step, const Located& located);
 
  private:
   BoneStarts StartsAt(int task, const Place& place) const;
@@ -36,7 +41,8 @@ class Follower {
   const TrackRequest& request_;
   const std::stop_token& stop_;
   std::vector<std::optional<Seed>> seeds_;
-  std::vector<std::optional<Pose>> lead_ins_;  // from starts in frames outside the run
+  std::vector<std::optional<Pose>> lead_ins_;      // from starts in frames outside the run
+  std::map<std::pair<int, int>, Pose> forgotten_;  // by task and step
 };
 
 }  // namespace bonetrack

@@ -5,10 +5,16 @@
 
 #include "core/error.h"
 #include "core/statistics.h"
+#include "tracking/model/repeats.h"
 #include "tracking/quality/notes.h"
 #include "tracking/search/contact.h"
 
 namespace bonetrack {
+namespace {
+
+constexpr size_t kMostAhead = 64;  // frames; the store reads fewer
+
+}  // namespace
 
 Ledger::Ledger(Scene& scene, const TrackRequest& request, const Listeners& listeners)
     : scene_(scene),
@@ -18,6 +24,7 @@ Ledger::Ledger(Scene& scene, const TrackRequest& request, const Listeners& liste
       tracks_(request.bones.size()) {
   for (const BoneTask& task : request.bones) {
     entries_.emplace_back(frames_.size());
+    counted_.emplace_back(frames_.size());
     locked_.emplace_back(task.starts.size());
     for (const int frame : task.locked_frames) locked_.back().at(frame) = task.starts[frame].has_value();
   }
@@ -35,6 +42,12 @@ const FrameFit* Ledger::Held(int task, int step) const {
 
 bool Ledger::Recognised(int task, int step) const {
   return Held(task, step) != nullptr && stretches_[At(task, step)->stretch].doubt.empty();
+}
+
+bool Ledger::OneMotion(int task, int step, int other_step) const {
+  return Held(task, step) != nullptr && Held(task, other_step) != nullptr &&
+         (At(task, step)->stretch == At(task, other_step)->stretch ||
+          (Recognised(task, step) && Recognised(task, other_step)));
 }
 
 bool Ledger::Locked(int task, int step) const { return locked_[task][frames_[step]]; }
@@ -72,7 +85,8 @@ void Ledger::Record(int task, int step, Entry entry) {
   JudgeEntry(task, entry);
   entry.fit.frame = frames_[step];
   entry.fit.bone = request_.bones[task].bone;
-  progress_.done += entries_[task][step] ? 0 : 1;
+  progress_.done += counted_[task][step] ? 0 : 1;
+  counted_[task][step] = true;
   entries_[task][step] = std::move(entry);
   if (listeners_.on_fit) listeners_.on_fit(entries_[task][step]->fit, progress_);
 }
@@ -106,16 +120,24 @@ void Ledger::LearnUsualCorrelations() {
 }
 
 bool Ledger::Load(int step, int direction) {
-  if (unreadable_.contains(step)) return false;
-  constexpr int kMostAhead = 64;
   std::vector<int> coming;
   for (int next = step; next >= 0 && next < step_count() && coming.size() < kMostAhead; next += direction) {
-    coming.push_back(frames_[next]);
+    coming.push_back(next);
     if (direction == 0) break;
   }
+  return Load(coming);
+}
+
+bool Ledger::Load(std::span<const int> steps) {
+  const int step = steps.front();
+  if (unreadable_.contains(step)) return false;
+  std::vector<int> coming;
+  for (const int next : steps.first(std::min(steps.size(), kMostAhead))) coming.push_back(frames_[next]);
   scene_.Expect(coming);
   std::string note = notes::kBlank;
   try {
+    if (steps.size() > 1 || step + 1 == step_count())
+      DropRepeatedImages(scene_, frames_[step], request_.frame_step);
     bool shows = false;
     for (int camera = 0; camera < scene_.trial().camera_count(); ++camera)
       shows |= scene_.Shows(frames_[step], camera);
@@ -140,10 +162,13 @@ FrameSettings Ledger::SettingsAt(int step, std::span<const int> except) const {
   for (int task = 0; task < task_count(); ++task) {
     const Entry* entry = At(task, step);
     if (entry == nullptr || !entry->fit.lab_from_bone || std::ranges::count(except, task) > 0) continue;
-    const Placed placed = {entry->fit.bone, *entry->fit.lab_from_bone,
-                           entry->found ? entry->found->velocity : Vec6::Zero()};
-    (Held(task, step) != nullptr ? settings.neighbours : settings.obstacles)
-        .push_back({placed, settings.frame});
+    const FrameFit* held = Held(task, step);
+    if (held == nullptr) {
+      settings.obstacles.push_back({{entry->fit.bone, *entry->fit.lab_from_bone}, settings.frame});
+    } else {
+      settings.neighbours.push_back(
+          {{held->bone, entry->imposed.value_or(held->lab_from_bone), held->velocity}, settings.frame});
+    }
   }
   for (const auto& [bone, poses] : request_.obstacles) {
     if (const std::optional<Pose>& pose = poses.at(frames_[step]))

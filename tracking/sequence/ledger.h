@@ -18,6 +18,7 @@ class Ledger {
     std::string doubt;         // empty if it stood out from its rivals
     bool likely = false;       // its match alone says that some bone is there
     bool located = false;      // it began with a search of the whole field
+    bool searched = false;     // the whole field has been searched for something better
     std::vector<Pose> rivals;  // relative to the bone
   };
 
@@ -50,9 +51,14 @@ class Ledger {
   const FrameFit* Held(int task, int step) const;
   // Held, in a stretch that stood out from its rivals.
   bool Recognised(int task, int step) const;
+  // Whether two held steps may be joined by a curve: they are of one stretch, or both recognised.
+  bool OneMotion(int task, int step, int other_step) const;
   bool Locked(int task, int step) const;
   // Judges the entry, and reports it.
   void Record(int task, int step, Entry entry);
+  // For changes that are judged and reported with the next RecordAgain.
+  Entry& Amend(int task, int step) { return entries_[task][step].value(); }
+  void Forget(int task, int step) { entries_[task][step].reset(); }
 
   int AddStretch(Stretch stretch);
   Stretch& stretch(int index) { return stretches_.at(index); }
@@ -65,6 +71,8 @@ class Ledger {
   // Starts reading the frames that follow. Where a step's frame is unreadable or blank, records its bones as
   // lost and returns false.
   bool Load(int step, int direction);
+  // The first of these steps, which the others will follow.
+  bool Load(std::span<const int> steps);
   // With the bones that are placed in this step, but for the tasks in `except`.
   FrameSettings SettingsAt(int step, std::span<const int> except) const;
 
@@ -87,7 +95,8 @@ class Ledger {
   Listeners listeners_;
   std::vector<int> frames_;
   std::vector<std::vector<std::optional<Entry>>> entries_;
-  std::vector<std::vector<bool>> locked_;  // per task and frame
+  std::vector<std::vector<bool>> locked_;   // per task and frame
+  std::vector<std::vector<bool>> counted_;  // in the progress, per task and step
   std::vector<Stretch> stretches_;
   std::vector<BoneTrack> tracks_;
   std::map<int, std::string> unreadable_;  // by step

@@ -1,6 +1,7 @@
 #include "tracking/sequence/review.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tracking/quality/notes.h"
 #include "tracking/quality/rivals.h"
@@ -32,7 +33,7 @@ void Rechallenge(Ledger& ledger, Follower* follower, int task, int step, const s
   if (!contest.better) {
     if (!ledger.stretch(index).doubt.empty()) ledger.stretch(index).doubt = contest.doubt;
   } else if (follower != nullptr && !ledger.Locked(task, step) && contest.doubt.empty()) {
-    follower->Reroute(task, step, *contest.better);
+    follower->Reroute(task, step, {.candidates = {{*contest.better}}});
   } else {
     Ledger::Entry entry = *ledger.At(task, step);
     entry.context.doubt = notes::kRivalled;
@@ -81,18 +82,35 @@ void WeighStretch(Ledger& ledger, int task, std::span<const int> steps) {
 
 }  // namespace
 
-void ReviewStretches(Ledger& ledger, Follower* follower, const std::stop_token& stop) {
+void ReviewDoubts(Ledger& ledger, Follower* follower, const std::stop_token& stop) {
+  constexpr size_t kMostStretches = 8;  // of a bone, the longest first; the rest stay doubtful
+  constexpr size_t kMostSearches = 2;
+  for (int task = 0; task < ledger.task_count(); ++task) {
+    std::vector<std::vector<int>> doubted;
+    for (auto& [index, steps] : StepsByStretch(ledger, task)) {
+      if (!ledger.stretch(index).doubt.empty()) doubted.push_back(std::move(steps));
+    }
+    std::ranges::stable_sort(doubted, std::greater(),
+                             [](const std::vector<int>& steps) { return steps.size(); });
+    const auto in_doubt = [&](int step) {
+      return ledger.Held(task, step) != nullptr && !ledger.Recognised(task, step);
+    };
+    for (size_t i = 0; i < std::min(doubted.size(), kMostStretches) && !stop.stop_requested(); ++i) {
+      const int step = std::ranges::max(doubted[i], {}, EvidenceOf(ledger, task));
+      if (in_doubt(step)) Rechallenge(ledger, follower, task, step, stop);
+      if (!in_doubt(step) || follower == nullptr || i >= kMostSearches ||
+          std::exchange(ledger.stretch(ledger.At(task, step)->stretch).searched, true))
+        continue;
+      if (const std::optional<Located> located = follower->SearchField(task, step))
+        follower->Reroute(task, step, *located);
+    }
+  }
+}
+
+void ReviewSlips(Ledger& ledger, Follower* follower, const std::stop_token& stop) {
   constexpr int kMostRepairs = 8;  // of one track; each needs a contest
   for (int task = 0; task < ledger.task_count(); ++task) {
     const auto evidence = EvidenceOf(ledger, task);
-    std::vector<int> best_steps;
-    for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
-      if (!ledger.stretch(index).doubt.empty()) best_steps.push_back(std::ranges::max(steps, {}, evidence));
-    }
-    for (const int step : best_steps) {
-      if (ledger.Held(task, step) != nullptr && !ledger.Recognised(task, step))
-        Rechallenge(ledger, follower, task, step, stop);
-    }
     std::vector<int> tried;
     for (bool slipped = true; slipped && std::ssize(tried) < kMostRepairs;) {
       std::vector<int> suspects;

@@ -1,0 +1,235 @@
+#include "tracking/adjust/model_fit.h"
+
+#include <utility>
+
+#include "core/parallel.h"
+#include "tracking/adjust/model_parts.h"
+#include "tracking/adjust/motion_fit.h"
+
+namespace bonetrack {
+namespace {
+
+// The inner products, over one patch, of the gradients of each part's DRR and of the radiograph, less what
+// their means and the neighbours' shadows explain.
+struct PatchProducts {
+  double pixels = 0;
+  Eigen::MatrixXd parts;
+  Eigen::VectorXd with_radiograph;
+  double radiograph = 0;
+};
+
+Eigen::Vector2f SobelAt(const FloatImage& image, int x, int y) {
+  const auto around = Eigen::Map<const Eigen::Matrix3f, 0, Eigen::OuterStride<>>(
+      &image(x - 1, y - 1), Eigen::OuterStride<>(image.width));
+  const Eigen::Vector3f smooth(0.25F, 0.5F, 0.25F);
+  return {0.5F * (around.row(2) - around.row(0)).dot(smooth),
+          0.5F * (around.col(2) - around.col(0)).dot(smooth)};
+}
+
+std::optional<PatchProducts> ProductsAt(const ViewPictures& pictures, int left, int top) {
+  constexpr int kPixels = kPatch * kPatch;
+  const auto block = [&](const FloatImage& image, int x, int y, int side) {
+    return Eigen::ArrayXXf::Map(image.pixels.data(), image.width, image.height).block(x, y, side, side);
+  };
+  if (block(pictures.drrs.front(), left, top, kPatch).isZero(0)) return std::nullopt;
+  std::vector<const FloatImage*> images;
+  for (const FloatImage& drr : pictures.drrs) images.push_back(&drr);
+  const Eigen::Index count = std::ssize(images);
+  images.insert(images.end(), {&pictures.radiograph, &pictures.neighbours});
+  Eigen::VectorXf weights(kPixels);
+  Eigen::MatrixXf gradients(2 * kPixels, count + 2);
+  for (int i = 0; i < kPixels; ++i) {
+    const int x = left + i % kPatch;
+    const int y = top + i / kPatch;
+    weights[i] = block(pictures.radiograph, x - 1, y - 1, 3).minCoeff() > 0 ? pictures.weights(x, y) : 0;
+    for (int image = 0; image < count + 2; ++image) {
+      const Eigen::Vector2f gradient = SobelAt(*images[image], x, y);
+      gradients(i, image) = gradient.x();
+      gradients(kPixels + i, image) = gradient.y();
+    }
+  }
+  if (weights.sum() < kPatch) return std::nullopt;
+  for (const int first : {0, kPixels}) {
+    auto half = gradients.middleRows(first, kPixels);
+    half.rowwise() -= (weights.transpose() * half / weights.sum()).eval();
+    half = weights.cwiseSqrt().asDiagonal() * half;
+  }
+  Eigen::MatrixXd products = (gradients.transpose() * gradients).cast<double>();
+  const Eigen::VectorXd neighbours = products.col(count + 1);
+  products -= neighbours * neighbours.transpose() /
+              (neighbours[count + 1] + kNeighbourRidge * products(1, 1) + 1e-20);
+  return PatchProducts{.pixels = weights.sum(),
+                       .parts = products.topLeftCorner(count, count),
+                       .with_radiograph = products.col(count).head(count),
+                       .radiograph = products(count, count) + weights.sum()};
+}
+
+// Maximises the evidence. Each patch has its own gain, so the gains and the weights are solved for in turn.
+Eigen::VectorXd BestWeights(std::span<const PatchProducts> patches, Eigen::VectorXd weights,
+                            double ridge_share) {
+  constexpr int kRounds = 20;
+  const Eigen::Index count = weights.size();
+  for (int round = 0; round < kRounds; ++round) {
+    Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(count, count);
+    Eigen::VectorXd right = Eigen::VectorXd::Zero(count);
+    for (const PatchProducts& patch : patches) {
+      const double match = weights.dot(patch.with_radiograph);
+      const double square = weights.dot(patch.parts * weights);
+      if (!(match > 0 && square > 0)) continue;
+      const double gain = match / square;
+      const double weight =
+          patch.pixels / (kPerfectSquare * patch.radiograph - std::min(gain * match, patch.radiograph));
+      normal += weight * gain * gain * patch.parts;
+      right += weight * gain * patch.with_radiograph;
+    }
+    const double scale = weights.dot(normal * weights);
+    if (!(scale > 0)) break;
+    Eigen::MatrixXd held = normal;
+    held.diagonal() +=
+        ridge_share * normal.diagonal() + Eigen::VectorXd::Constant(count, 1e-9 * normal.trace());
+    const Eigen::VectorXd next = weights + held.ldlt().solve(right - normal * weights);
+    weights = next * std::sqrt(scale / next.dot(normal * next));
+  }
+  return weights;
+}
+
+class ModelLearner {
+ public:
+  ModelLearner(Ledger& ledger, int task, std::span<const int> steps)
+      : ledger_(ledger), task_(task), bone_(ledger.request().bones[task].bone) {
+    for (const int step : steps) {
+      if (const FrameFit* fit = ledger.Held(task, step)) before_.emplace(step, *fit);
+    }
+  }
+
+  int task() const { return task_; }
+  bool settled() const { return settled_; }
+
+  bool Needed() const {
+    return std::ranges::any_of(
+        before_, [&](const auto& entry) { return !FitsClosely(ledger_.scene(), entry.second.match); });
+  }
+
+  void Prepare() {
+    Scene& scene = ledger_.scene();
+    parts_ = ModelParts(scene.trial().bones[bone_], scene.Shape(bone_));
+    std::swap(parts_[0], parts_[1]);  // the widest first
+    weights_ = Eigen::VectorXd::Unit(std::ssize(parts_), 1);
+    for (const Density& part : parts_) models_.push_back(scene.PlainModel(bone_).WithDensity(part));
+    ParallelFor(static_cast<int>(models_.size()),
+                [&](int i) { models_[i].AtLevel(scene.Level(bone_, Stage::kFine)); });
+  }
+
+  void Look() {
+    Scene& scene = ledger_.scene();
+    pictures_.clear();
+    for (const auto& [step, old] : before_) {
+      if (!ledger_.Load(step, 0)) continue;
+      const Probe probe = {*ledger_.Held(task_, step), scene.Level(bone_, Stage::kFine)};
+      for (const ViewQuery& query : QueriesOf(scene, {&probe, 1}, ledger_.SettingsAt(step, {}).neighbours)) {
+        if (std::optional<ViewPictures> view = RenderView(scene, query, models_))
+          pictures_.push_back(*std::move(view));
+      }
+    }
+  }
+
+  // Touches no other bone, and of the device only its uploads.
+  void Learn() {
+    std::vector<std::vector<PatchProducts>> by_view(pictures_.size());
+    ParallelFor(static_cast<int>(pictures_.size()), [&](int i) {
+      const FloatImage& image = pictures_[i].radiograph;
+      for (int top = kHalo; top + kPatch < image.height; top += kPatch) {
+        for (int left = kHalo; left + kPatch < image.width; left += kPatch) {
+          if (std::optional<PatchProducts> patch = ProductsAt(pictures_[i], left, top))
+            by_view[i].push_back(*std::move(patch));
+        }
+      }
+    });
+    std::vector<PatchProducts> patches;
+    for (std::vector<PatchProducts>& some : by_view) std::ranges::move(some, std::back_inserter(patches));
+    Scene& scene = ledger_.scene();
+    weights_ = BestWeights(patches, weights_, scene.options().adjust.model_damping_share);
+    scene.SetLearnedModel(bone_, scene.PlainModel(bone_).WithDensity(WeightedSum(parts_, weights_)));
+    scene.Model(bone_).AtLevel(scene.Level(bone_, Stage::kFine));
+  }
+
+  // Keeps the model if it has earned that, or goes back to the plain one and its poses.
+  bool Keep() {
+    Scene& scene = ledger_.scene();
+    double before = 0;
+    double after = 0;
+    for (const auto& [step, old] : before_) {
+      before += old.match.Evidence();
+      after += ledger_.Held(task_, step)->match.Evidence();
+    }
+    if (getenv("DBG")) {
+      fprintf(stderr, "model %d gain %.3f:", bone_, after / before);
+      for (double w : weights_) fprintf(stderr, " %.2f", w);
+      fprintf(stderr, "\n");
+    }  // DEBUG
+    // A sum of densities can imitate metal's outline, but not that it hides what lies behind it.
+    const double factor = scene.PlainModel(bone_).metal() ? scene.options().adjust.bone_over_metal_factor
+                                                          : 1 + scene.options().adjust.least_model_gain_share;
+    settled_ = after < (1 + kSettledShare) * std::exchange(evidence_, after);
+    if (after > factor * before) return true;
+    scene.SetLearnedModel(bone_, std::nullopt);
+    for (const auto& [step, old] : before_) ledger_.Amend(task_, step).found = old;
+    return false;
+  }
+
+  // A model takes away most of the plain one's bias, but not all.
+  Mat6 Bias() const {
+    Scene& scene = ledger_.scene();
+    Mat6 squares = Mat6::Zero();
+    for (const auto& [step, old] : before_) {
+      const Vec6 motion = MotionBetween(
+          Pose::Identity(), old.lab_from_bone.inverse() * ledger_.Held(task_, step)->lab_from_bone,
+          scene.Shape(bone_).centroid);
+      squares += motion * motion.transpose();
+    }
+    return std::pow(scene.options().adjust.remaining_bias_share, 2) * squares / before_.size();
+  }
+
+ private:
+  static constexpr double kSettledShare = 0.001;  // of the evidence, gained in a round
+
+  Ledger& ledger_;
+  int task_;
+  int bone_;
+  std::map<int, FrameFit> before_;  // by step
+  std::vector<Density> parts_;
+  std::vector<BoneModel> models_;
+  std::vector<ViewPictures> pictures_;
+  Eigen::VectorXd weights_;
+  double evidence_ = 0;
+  bool settled_ = false;
+};
+
+}  // namespace
+
+std::vector<std::optional<Mat6>> FitModels(Ledger& ledger, std::span<const int> steps,
+                                           const std::stop_token& stop) {
+  std::vector<std::optional<Mat6>> biases(ledger.task_count());
+  std::list<ModelLearner> learners;
+  for (int task = 0; task < ledger.task_count(); ++task) {
+    if (!learners.emplace_back(ledger, task, steps).Needed()) learners.pop_back();
+  }
+  const auto on_all_cores = [&](void (ModelLearner::*work)()) {
+    ParallelFor(static_cast<int>(learners.size()),
+                [&](int i) { ((*std::next(learners.begin(), i)).*work)(); });
+  };
+  on_all_cores(&ModelLearner::Prepare);
+  for (int round = 0;
+       round < ledger.scene().options().adjust.model_rounds && !learners.empty() && !stop.stop_requested();
+       ++round) {
+    for (ModelLearner& learner : learners) learner.Look();
+    on_all_cores(&ModelLearner::Learn);
+    Remeasure(ledger, steps, stop);
+    learners.remove_if([](ModelLearner& learner) { return !learner.Keep(); });
+    if (std::ranges::all_of(learners, &ModelLearner::settled)) break;
+  }
+  for (const ModelLearner& learner : learners) biases[learner.task()] = learner.Bias();
+  return biases;
+}
+
+}  // namespace bonetrack

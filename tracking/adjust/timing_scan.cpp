@@ -1,0 +1,158 @@
+#include "tracking/adjust/timing_scan.h"
+
+#include <algorithm>
+
+#include "core/statistics.h"
+
+namespace bonetrack {
+namespace {
+
+constexpr int kQuarters = 4;
+// An image costs log(1 + (miss / tolerance)²): about 0.3 when it is in step, and 3 or more when it is not.
+constexpr double kUnpairedCost = 0.7;    // where camera 1 has nothing to compare it with
+constexpr double kChangeCost = 4;        // of a jump, a delay or an offset, so that one odd image makes none
+constexpr double kLeastCostRatio = 0.5;  // of new to old, over the images that change
+
+// A delay for each image, in order.
+struct Schedule {
+  std::vector<double> delays;
+  double offset = 0;
+  double cost = INFINITY;
+};
+
+class Scanner {
+ public:
+  explicit Scanner(const TimingScan& scan) : scan_(scan) {
+    for (auto at = scan.own.begin(); at != scan.own.end(); ++at) {
+      // A scan in quarters of a frame misses by up to an eighth of a frame's motion.
+      const auto other = at == scan.own.begin() ? std::next(at) : std::prev(at);
+      const Eigen::ArrayXd miss = (at->second - other->second) / (2 * kQuarters * (at->first - other->first));
+      images_.push_back(
+          {at->first, at->second, scan.tolerance * scan.tolerance + miss.isNaN().select(0, miss.square())});
+    }
+  }
+
+  size_t size() const { return images_.size(); }
+  int image(size_t index) const { return images_[index].image; }
+
+  double Cost(size_t index, double delay, double offset) const {
+    const Eigen::ArrayXd costs = ((Misses(index, delay) - offset).square() / images_[index].variance).log1p();
+    return costs.isNaN().select(kUnpairedCost, costs).mean();
+  }
+
+  // The offset that goes with the best constant delay.
+  double LikeliestOffset() const {
+    std::pair<double, double> best = {INFINITY, 0};
+    for (int quarter = -kQuarters * scan_.most_delay_frames; quarter <= kQuarters * scan_.most_delay_frames;
+         ++quarter) {
+      const double delay = scan_.current.delay_frames + 1.0 * quarter / kQuarters;
+      std::vector<double> misses;
+      for (size_t i = 0; i < size(); ++i)
+        std::ranges::copy_if(Misses(i, delay), std::back_inserter(misses),
+                             [](double miss) { return !std::isnan(miss); });
+      const double offset = Median(std::move(misses)).value_or(0);
+      double cost = quarter == 0 ? 0 : kChangeCost;
+      for (size_t i = 0; i < size(); ++i) cost += Cost(i, delay, offset);
+      best = std::min(best, {cost, offset});
+    }
+    return best.second;
+  }
+
+  // Viterbi's algorithm over the whole frames of delay.
+  Schedule Cheapest(int quarter, double offset) const {
+    const int reach = scan_.most_delay_frames;
+    const auto delay_of = [&](Eigen::Index state) {
+      return scan_.current.delay_frames + 1.0 * quarter / kQuarters + static_cast<double>(state - reach);
+    };
+    Eigen::ArrayXd costs = Eigen::ArrayXd::Constant(2 * reach + 1, kChangeCost);
+    if (quarter == 0) costs[reach] = 0;
+    Eigen::Array<Eigen::Index, Eigen::Dynamic, Eigen::Dynamic> came_from(costs.size(), size());
+    for (size_t i = 0; i < size(); ++i) {
+      Eigen::Index cheapest = 0;
+      const double by_jump = costs.minCoeff(&cheapest) + kChangeCost;
+      for (Eigen::Index state = 0; state < costs.size(); ++state) {
+        came_from(state, static_cast<Eigen::Index>(i)) = by_jump < costs[state] ? cheapest : state;
+        costs[state] = std::min(by_jump, costs[state]) + Cost(i, delay_of(state), offset);
+      }
+    }
+    Eigen::Index state = 0;
+    Schedule schedule = {std::vector<double>(size()), offset,
+                         costs.minCoeff(&state) + (offset == 0 ? 0 : kChangeCost)};
+    for (size_t i = size(); i-- > 0; state = came_from(state, static_cast<Eigen::Index>(i)))
+      schedule.delays[i] = delay_of(state);
+    return schedule;
+  }
+
+ private:
+  struct Arcs {
+    int image;
+    Eigen::ArrayXd arcs;
+    Eigen::ArrayXd variance;
+  };
+
+  // Against camera 1's arcs at that time, on the line between its two nearest images.
+  Eigen::ArrayXd Misses(size_t index, double delay) const {
+    const Arcs& own = images_[index];
+    const double time = own.image + delay;
+    const auto after = scan_.reference.lower_bound(static_cast<int>(std::ceil(time)));
+    if (after != scan_.reference.end() && after->first == time) return own.arcs - after->second;
+    if (after == scan_.reference.end() || after == scan_.reference.begin()) return own.arcs * NAN;
+    const auto before = std::prev(after);
+    const double share = (time - before->first) / (after->first - before->first);
+    return own.arcs - (1 - share) * before->second - share * after->second;
+  }
+
+  const TimingScan& scan_;
+  std::vector<Arcs> images_;
+};
+
+bool FarBetter(const Scanner& scanner, const Schedule& schedule, const CameraCorrection& current) {
+  double before = 0;
+  double after = 0;
+  for (size_t i = 0; i < scanner.size(); ++i) {
+    const double delay = current.TimeOf(scanner.image(i)) - scanner.image(i);
+    if (std::abs(delay - schedule.delays[i]) < 1e-6 && schedule.offset == 0) continue;
+    before += scanner.Cost(i, delay, 0);
+    after += scanner.Cost(i, schedule.delays[i], schedule.offset);
+  }
+  return after < kLeastCostRatio * before && after < before - kChangeCost;
+}
+
+// The images over which the jump before `index` could move at little cost.
+void AddUnsure(const Scanner& scanner, const Schedule& schedule, int index, std::vector<int>& unsure) {
+  for (const int direction : {1, -1}) {
+    const double other_delay = schedule.delays[direction > 0 ? index - 1 : index];
+    double extra = 0;
+    for (int i = direction > 0 ? index : index - 1; i >= 0 && i < std::ssize(schedule.delays);
+         i += direction) {
+      extra += scanner.Cost(i, other_delay, schedule.offset) -
+               scanner.Cost(i, schedule.delays[i], schedule.offset);
+      if (extra > kChangeCost / 4) break;
+      unsure.push_back(scanner.image(i));
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Timing> ScanTiming(const TimingScan& scan) {
+  if (scan.own.size() < 2 || scan.reference.size() < 2) return std::nullopt;
+  const Scanner scanner(scan);
+  Schedule best;
+  for (const double offset : {0.0, scanner.LikeliestOffset()}) {
+    for (int quarter = 0; quarter < kQuarters; ++quarter) {
+      if (Schedule next = scanner.Cheapest(quarter, offset); next.cost < best.cost) best = std::move(next);
+    }
+  }
+  if (best.delays.empty() || !FarBetter(scanner, best, scan.current)) return std::nullopt;
+  Timing timing = {.delay_frames = best.delays.front(), .arc_offset = best.offset};
+  for (int i = 1; i < std::ssize(best.delays); ++i) {
+    const auto frames = static_cast<int>(std::lround(best.delays[i] - best.delays[i - 1]));
+    if (frames == 0) continue;
+    timing.jumps.push_back({scanner.image(i), frames});
+    AddUnsure(scanner, best, i, timing.unsure_images);
+  }
+  return timing;
+}
+
+}  // namespace bonetrack
