@@ -27,6 +27,7 @@ void Validate(const TrackerOptions& options) {
   Require("images.brightness_floor_share", options.images.brightness_floor_share, {0.001, 0.5});
   Require("images.outside_most_share", options.images.outside_most_share, {0, 0.5});
   Require("images.outside_above_black_share", options.images.outside_above_black_share, {0, 0.5});
+  Require("images.saturated_rim_pixels", options.images.saturated_rim_pixels, {0, 1000});
   Require("images.cache_megabytes", options.images.cache_megabytes, {0, 2000});
   Require("search.trust_radius_pixels", options.search.trust_radius_pixels, {0.1, 10});
   Require("search.approach.most_steps", options.search.approach.most_steps, {1, 1000});
@@ -68,6 +69,7 @@ void Validate(const TrackerOptions& options) {
   Require("adjust.linear_warp_share", options.adjust.linear_warp_share, {0.001, 10});
   Require("adjust.remaining_warp_share", options.adjust.remaining_warp_share, {0, 1});
   Require("adjust.remaining_bias_share", options.adjust.remaining_bias_share, {0, 1});
+  Require("adjust.surface_error_voxels", options.adjust.surface_error_voxels, {0, 10});
   Require("adjust.model_damping_share", options.adjust.model_damping_share, {0, 10});
   Require("adjust.bone_over_metal_factor", options.adjust.bone_over_metal_factor, {0.5, 10});
   Require("quality.close_slide_pixels", options.quality.close_slide_pixels, {0, 1});

@@ -17,6 +17,7 @@ struct ImageOptions {
   double outside_most_share = 0.06;
   // ...and away from the rim it is within this share of the darkest. Thick tissue is brighter than its bones.
   double outside_above_black_share = 0.01;
+  int saturated_rim_pixels = 2;  // are still compared, since they may be an outline
   // Device memory for radiographs. A pilot stretch of two 1760² cameras fits, and so does a small card.
   double cache_megabytes = 160;
 };
@@ -87,7 +88,7 @@ struct AdjustOptions {
   // error is the same in every frame and can mimic a turn or a warp, but not a delay.
   double least_delay_gain = 1;
   double least_turn_gain = 8;
-  double least_warp_gain = 60;
+  double least_warp_gain = 30;
   double least_orbit_gain = 400;
   // What the errors are expected to be, where the frames say little.
   double usual_turn_degrees = 0.5;
@@ -96,7 +97,12 @@ struct AdjustOptions {
   // Of what a correction moved, this much is taken to remain as error. Simulated flaws leave about as much.
   double remaining_warp_share = 0.05;
   double remaining_bias_share = 0.2;
-  double model_damping_share = 0.001;
+  // A bone's end that grows looks like a bone that moves. The doubt is this, times the share of the evidence
+  // that its model added.
+  double surface_error_voxels = 0.5;
+  double model_damping_share = 0.001;  // of the curvature; some parts are nearly alike
+  // A mesh is bone if a density gives it this many times the evidence that metal does. On implants, none
+  // does.
   double bone_over_metal_factor = 1.15;
   int model_frames = 6;  // give a few thousand patches for a dozen unknowns
   int model_rounds = 5;  // each about halves the pose's bias

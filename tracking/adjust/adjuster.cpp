@@ -6,6 +6,7 @@
 #include "tracking/adjust/model_fit.h"
 #include "tracking/adjust/motion_fit.h"
 #include "tracking/quality/notes.h"
+#include "tracking/sequence/review.h"
 
 namespace bonetrack {
 
@@ -34,6 +35,10 @@ std::vector<int> Adjuster::Sample(const StepRange& steps, int count) const {
 
 void Adjuster::LearnModels(const StepRange& steps) {
   ledger_.Announce(Activity::kAdjusting);
+  if (std::ranges::any_of(model_biases_, [](const auto& bias) { return bias.has_value(); })) {
+    scene_.ForgetModels();
+    Remeasure(ledger_, Sample(steps, steps.size()), stop_);
+  }
   model_biases_ = FitModels(ledger_, Sample(steps, scene_.options().adjust.model_frames), stop_);
   if (std::ranges::any_of(model_biases_, [](const auto& bias) { return bias.has_value(); }))
     Remeasure(ledger_, Sample(steps, steps.size()), stop_);
@@ -77,7 +82,7 @@ bool Adjuster::AdjustCameras(const StepRange& known) {
   for (; round < kMostRounds && !stop_.stop_requested(); ++round) {
     ledger_.Announce(Activity::kAdjusting);
     EstimateVelocities(ledger_, known);
-    CameraFit fit = FitCameras(ledger_, sample, errors_);
+    CameraFit fit = FitCameras(ledger_, sample, errors_, last_error_);
     if (getenv("DBG") && fit.values.size()) {
       fprintf(stderr, "\ncameras take %d var %.4f:", fit.worth_taking, std::sqrt(fit.delay_variance));
       for (int i = 24; i < 30; ++i)
@@ -107,6 +112,18 @@ bool Adjuster::Reconcile(const StepRange& known, const StepRange& window) {
   return AdjustCameras(known) || changed;
 }
 
+bool Adjuster::FitsAlready(const StepRange& steps) const {
+  for (int task = 0; task < ledger_.task_count(); ++task) {
+    std::vector<int> held;
+    for (int step = steps.first; step < steps.end; ++step) {
+      if (ledger_.Held(task, step) != nullptr) held.push_back(step);
+    }
+    const auto close = [&](int step) { return FitsClosely(scene_, ledger_.Held(task, step)->match); };
+    if (2 * std::ranges::count_if(held, close) < std::ssize(held)) return false;
+  }
+  return !ViewsAtOdds(ledger_, steps);
+}
+
 void Adjuster::Follow() {
   const AdjustOptions& options = scene_.options().adjust;
   const int count = ledger_.step_count();
@@ -117,10 +134,14 @@ void Adjuster::Follow() {
   StepRange known = {follower_.FirstStep(), end_from(follower_.FirstStep())};
   ledger_.SetProvisional(true);
   follower_.Forwards(known);
-  Reconcile(known, known);
-  LearnModels(known);
-  if (std::ranges::any_of(model_biases_, [](const auto& bias) { return bias.has_value(); }))
-    AdjustCameras(known);
+  if (!FitsAlready(known)) {
+    Reconcile(known, known);
+    ReviewDoubts(ledger_, &follower_, stop_);
+    LearnModels(known);
+  }
+  last_error_ = CameraErrors::kWarp;
+  AdjustCameras(known);
+  if (errors_.WarpPixels(0) > 0) LearnModels(known);  // they had been blurred to make up for it
   if (stop_.stop_requested()) return;
   if (known.end < count && !ledger_.request().as_calibrated) {
     ledger_.SetProvisional(false);

@@ -23,6 +23,8 @@ class Adjuster {
  private:
   // Up to `count` steps of these that hold some bone, evenly spread.
   std::vector<int> Sample(const StepRange& steps, int count) const;
+  // Whether the volumes and the cameras are so good that only the finest corrections could be wanted.
+  bool FitsAlready(const StepRange& steps) const;
   void LearnModels(const StepRange& steps);
   // Both return whether they changed anything. `known` is all that has been followed.
   bool Retime(const StepRange& known);
@@ -37,6 +39,8 @@ class Adjuster {
   Retimer retimer_;
   std::vector<std::optional<Mat6>> model_biases_;  // per task
   std::map<int, std::vector<int>> unsure_images_;  // by camera
+  // Until the bones' models are learned, their errors would pass for an orbit or a warp.
+  CameraErrors::Index last_error_ = CameraErrors::kRoll;
   double delay_variance_ = 0;
   int adjusted_steps_ = 0;  // how many were known when the cameras were last fitted
 };

@@ -73,7 +73,8 @@ std::optional<Quadratic> Misfit(Scene& scene, const CameraErrors& errors, const 
 }
 
 // In the order of their steps.
-std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors) {
+std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors,
+                               Wanted wanted) {
   Scene& scene = ledger.scene();
   std::vector<Quadratic> misfits;
   for (; !steps.empty(); steps = steps.subspan(1)) {
@@ -85,7 +86,7 @@ std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const
         probes.push_back({*fit, scene.Level(fit->bone, Stage::kFine), Loss::kLikelihood});
     }
     const std::vector<Match> matches =
-        MatchProbes(scene, probes, ledger.SettingsAt(steps.front(), {}).neighbours, Wanted::kPatches);
+        MatchProbes(scene, probes, ledger.SettingsAt(steps.front(), {}).neighbours, wanted);
     for (size_t i = 0; i < probes.size(); ++i) {
       if (std::optional<Quadratic> misfit = Misfit(scene, errors, probes[i], matches[i]))
         misfits.push_back(*std::move(misfit));
@@ -137,8 +138,9 @@ class CameraSolver {
     Weigh();
   }
 
-  CameraFit Solve() {
-    const std::vector<Group> all = AllGroups(static_cast<int>(present_.size()) / CameraErrors::kPerCamera);
+  CameraFit Solve(CameraErrors::Index last) {
+    std::vector<Group> all = AllGroups(static_cast<int>(present_.size()) / CameraErrors::kPerCamera);
+    std::erase_if(all, [&](const Group& group) { return group.kind > last; });
     for (int round = 0; round < kWeighingRounds; ++round) Weigh(Change(total_, all));
     std::vector<Group> kept = all;
     while (DropWeakest(kept)) {
@@ -252,12 +254,14 @@ class CameraSolver {
 
 }  // namespace
 
-CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors) {
+CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors,
+                     CameraErrors::Index last) {
   const TrackerOptions& options = ledger.scene().options();
   if (std::ssize(steps) < options.adjust.least_frames) return {};
-  std::vector<Quadratic> misfits = Misfits(ledger, steps, errors);
+  std::vector<Quadratic> misfits =
+      Misfits(ledger, steps, errors, last == CameraErrors::kWarp ? Wanted::kPatches : Wanted::kDerivatives);
   if (std::ssize(misfits) < options.adjust.least_frames) return {};
-  return CameraSolver(std::move(misfits), errors, options, static_cast<int>(steps.size())).Solve();
+  return CameraSolver(std::move(misfits), errors, options, static_cast<int>(steps.size())).Solve(last);
 }
 
 }  // namespace bonetrack

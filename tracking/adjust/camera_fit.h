@@ -12,7 +12,9 @@ struct CameraFit {
   double delay_variance = 0;  // of the least certain delay, if there is any error that a delay could mimic
 };
 
-// One Gauss-Newton step of the cameras' errors, with the poses of these steps free to follow.
-CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors);
+// One Gauss-Newton step of the cameras' errors up to the kind `last`, with the poses of these steps free to
+// follow.
+CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors,
+                     CameraErrors::Index last);
 
 }  // namespace bonetrack

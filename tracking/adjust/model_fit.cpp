@@ -68,14 +68,19 @@ std::optional<PatchProducts> ProductsAt(const ViewPictures& pictures, int left, 
 Eigen::VectorXd BestWeights(std::span<const PatchProducts> patches, Eigen::VectorXd weights,
                             double ridge_share) {
   constexpr int kRounds = 20;
+  // A patch that the shadow barely touches would have any gain at all.
+  constexpr double kFaintShare = 0.02;
   const Eigen::Index count = weights.size();
+  double faint = 0;
+  for (const PatchProducts& patch : patches)
+    faint += kFaintShare * weights.dot(patch.parts * weights) / static_cast<double>(patches.size());
   for (int round = 0; round < kRounds; ++round) {
     Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(count, count);
     Eigen::VectorXd right = Eigen::VectorXd::Zero(count);
     for (const PatchProducts& patch : patches) {
       const double match = weights.dot(patch.with_radiograph);
       const double square = weights.dot(patch.parts * weights);
-      if (!(match > 0 && square > 0)) continue;
+      if (!(match > 0 && square > faint)) continue;
       const double gain = match / square;
       const double weight =
           patch.pixels / (kPerfectSquare * patch.radiograph - std::min(gain * match, patch.radiograph));
@@ -106,8 +111,8 @@ class ModelLearner {
   bool settled() const { return settled_; }
 
   bool Needed() const {
-    return std::ranges::any_of(
-        before_, [&](const auto& entry) { return !FitsClosely(ledger_.scene(), entry.second.match); });
+    const auto close = [&](const auto& entry) { return FitsClosely(ledger_.scene(), entry.second.match); };
+    return 2 * std::ranges::count_if(before_, close) < std::ssize(before_);
   }
 
   void Prepare() {
@@ -171,23 +176,32 @@ class ModelLearner {
     const double factor = scene.PlainModel(bone_).metal() ? scene.options().adjust.bone_over_metal_factor
                                                           : 1 + scene.options().adjust.least_model_gain_share;
     settled_ = after < (1 + kSettledShare) * std::exchange(evidence_, after);
+    added_share_ = 1 - before / after;
     if (after > factor * before) return true;
     scene.SetLearnedModel(bone_, std::nullopt);
     for (const auto& [step, old] : before_) ledger_.Amend(task_, step).found = old;
     return false;
   }
 
-  // A model takes away most of the plain one's bias, but not all.
+  // A model takes away most of the plain one's bias, but not all. The frames that moved most may have had
+  // other troubles, and do not count.
   Mat6 Bias() const {
     Scene& scene = ledger_.scene();
-    Mat6 squares = Mat6::Zero();
+    std::vector<Vec6> motions;
     for (const auto& [step, old] : before_) {
-      const Vec6 motion = MotionBetween(
-          Pose::Identity(), old.lab_from_bone.inverse() * ledger_.Held(task_, step)->lab_from_bone,
-          scene.Shape(bone_).centroid);
-      squares += motion * motion.transpose();
+      motions.push_back(MotionBetween(Pose::Identity(),
+                                      old.lab_from_bone.inverse() * ledger_.Held(task_, step)->lab_from_bone,
+                                      scene.Shape(bone_).centroid));
     }
-    return std::pow(scene.options().adjust.remaining_bias_share, 2) * squares / before_.size();
+    std::ranges::sort(motions, {}, [](const Vec6& motion) { return motion.head<3>().norm(); });
+    motions.resize(motions.size() - motions.size() / 3);
+    Mat6 squares = Mat6::Zero();
+    for (const Vec6& motion : motions) squares += motion * motion.transpose();
+    const AdjustOptions& options = scene.options().adjust;
+    Mat6 bias = std::pow(options.remaining_bias_share, 2) * squares / motions.size();
+    bias.diagonal().head<3>().array() +=
+        std::pow(options.surface_error_voxels * added_share_ * scene.Shape(bone_).voxel, 2);
+    return bias;
   }
 
  private:
@@ -202,6 +216,7 @@ class ModelLearner {
   std::vector<ViewPictures> pictures_;
   Eigen::VectorXd weights_;
   double evidence_ = 0;
+  double added_share_ = 0;  // of it, by the model
   bool settled_ = false;
 };
 

@@ -108,24 +108,28 @@ std::vector<Density> ModelParts(const Bone& bone, const BoneShape& shape) {
   const Voxels dense = plain.max(0);
   const Vec3 spacing = own.Spacing();
 
-  std::array<Voxels, 7> blurs;
-  const std::array<std::pair<const Voxels*, Vec3>, 7> wanted = {
+  std::array<Voxels, 8> blurs;
+  const std::array<std::pair<const Voxels*, Vec3>, 8> wanted = {
       {{&dense, Vec3::Constant(kScaleUnits[0] * unit)},
        {&dense, Vec3::Constant(kScaleUnits[1] * unit)},
        {&dense, Vec3(spacing.x(), spacing.y(), 0)},
        {&dense, Vec3(0, 0, spacing.z())},
+       {&inside, Vec3(0, 0, spacing.z())},
        {&inside, Vec3::Constant(kScaleUnits[0] * unit)},
        {&inside, Vec3::Constant(kScaleUnits[1] * unit)},
        {&inside, Vec3::Constant(kScaleUnits[2] * unit)}}};
   ParallelFor(static_cast<int>(blurs.size()),
               [&](int i) { blurs[i] = grid.Blurred(*wanted[i].first, wanted[i].second); });
-  const auto& [dense_fine, dense_wide, dense_in_slices, dense_across_slices, inside_fine, inside_wide,
-               inside_widest] = blurs;
+  const auto& [dense_fine, dense_wide, dense_in_slices, dense_across_slices, inside_across_slices,
+               inside_fine, inside_wide, inside_widest] = blurs;
   return {grid.Finished(plain),
           // Matter that the mask left out
           grid.Finished((1 - inside) * dense_wide), grid.Finished((1 - inside) * dense_fine),
           // The tissue's level, and voxels that are partly empty
           grid.Finished(typical * inside), grid.Finished(dense - plain),
+          grid.Finished(typical * inside * (1 - inside_across_slices)),
+          grid.Finished(dense * (1 - inside_across_slices)),
+          grid.Finished((1 - inside) * dense_across_slices),
           // Sharpening
           grid.Finished(dense - dense_in_slices), grid.Finished(dense - dense_across_slices),
           grid.Finished(dense_fine - dense_wide),

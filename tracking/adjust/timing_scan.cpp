@@ -33,6 +33,7 @@ class Scanner {
   }
 
   size_t size() const { return images_.size(); }
+  bool Paired(size_t index, double delay) const { return !Misses(index, delay).isNaN().all(); }
   int image(size_t index) const { return images_[index].image; }
 
   double Cost(size_t index, double delay, double offset) const {
@@ -40,9 +41,12 @@ class Scanner {
     return costs.isNaN().select(kUnpairedCost, costs).mean();
   }
 
-  // The offset that goes with the best constant delay.
-  double LikeliestOffset() const {
-    std::pair<double, double> best = {INFINITY, 0};
+  // Finds the best constant delay, widens the tolerance to the misses that it leaves, and returns its offset.
+  double Calibrate() {
+    constexpr double kSpreadMedians = 2;  // so that a typical image costs what it would in clean frames
+    double least = INFINITY;
+    double best_offset = 0;
+    double spread = 0;
     for (int quarter = -kQuarters * scan_.most_delay_frames; quarter <= kQuarters * scan_.most_delay_frames;
          ++quarter) {
       const double delay = scan_.current.delay_frames + 1.0 * quarter / kQuarters;
@@ -50,12 +54,23 @@ class Scanner {
       for (size_t i = 0; i < size(); ++i)
         std::ranges::copy_if(Misses(i, delay), std::back_inserter(misses),
                              [](double miss) { return !std::isnan(miss); });
-      const double offset = Median(std::move(misses)).value_or(0);
+      const double offset = Median(misses).value_or(0);
       double cost = quarter == 0 ? 0 : kChangeCost;
-      for (size_t i = 0; i < size(); ++i) cost += Cost(i, delay, offset);
-      best = std::min(best, {cost, offset});
+      size_t paired = 0;
+      for (size_t i = 0; i < size(); ++i) {
+        cost += Cost(i, delay, offset);
+        paired += Paired(i, delay) ? 1 : 0;
+      }
+      if (cost >= least || 2 * paired < size()) continue;
+      least = cost;
+      best_offset = offset;
+      // The lower quartile, since a jump may put half of the images out of step.
+      for (double& miss : misses) miss = std::abs(miss - offset);
+      std::ranges::sort(misses);
+      spread = kSpreadMedians * 2 * misses[misses.size() / 4];
     }
-    return best.second;
+    for (Arcs& arcs : images_) arcs.variance = arcs.variance.max(spread * spread);
+    return best_offset;
   }
 
   // Viterbi's algorithm over the whole frames of delay.
@@ -71,8 +86,9 @@ class Scanner {
       Eigen::Index cheapest = 0;
       const double by_jump = costs.minCoeff(&cheapest) + kChangeCost;
       for (Eigen::Index state = 0; state < costs.size(); ++state) {
-        came_from(state, static_cast<Eigen::Index>(i)) = by_jump < costs[state] ? cheapest : state;
-        costs[state] = std::min(by_jump, costs[state]) + Cost(i, delay_of(state), offset);
+        const bool jumps = by_jump < costs[state] && Paired(i, delay_of(state));
+        came_from(state, static_cast<Eigen::Index>(i)) = jumps ? cheapest : state;
+        costs[state] = (jumps ? by_jump : costs[state]) + Cost(i, delay_of(state), offset);
       }
     }
     Eigen::Index state = 0;
@@ -112,6 +128,7 @@ bool FarBetter(const Scanner& scanner, const Schedule& schedule, const CameraCor
   for (size_t i = 0; i < scanner.size(); ++i) {
     const double delay = current.TimeOf(scanner.image(i)) - scanner.image(i);
     if (std::abs(delay - schedule.delays[i]) < 1e-6 && schedule.offset == 0) continue;
+    if (!scanner.Paired(i, schedule.delays[i])) continue;
     before += scanner.Cost(i, delay, 0);
     after += scanner.Cost(i, schedule.delays[i], schedule.offset);
   }
@@ -137,9 +154,9 @@ void AddUnsure(const Scanner& scanner, const Schedule& schedule, int index, std:
 
 std::optional<Timing> ScanTiming(const TimingScan& scan) {
   if (scan.own.size() < 2 || scan.reference.size() < 2) return std::nullopt;
-  const Scanner scanner(scan);
+  Scanner scanner(scan);
   Schedule best;
-  for (const double offset : {0.0, scanner.LikeliestOffset()}) {
+  for (const double offset : {0.0, scanner.Calibrate()}) {
     for (int quarter = 0; quarter < kQuarters; ++quarter) {
       if (Schedule next = scanner.Cheapest(quarter, offset); next.cost < best.cost) best = std::move(next);
     }

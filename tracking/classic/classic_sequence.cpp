@@ -73,7 +73,8 @@ void FollowClassically(Engine& engine, Ledger& ledger, const std::stop_token& st
   for (int step = std::ranges::max(first_steps) - 1; step >= 0 && !stop.stop_requested(); --step)
     track_step(step, -1);
   if (stop.stop_requested()) return;
-  ReviewStretches(ledger, nullptr, stop);
+  ReviewDoubts(ledger, nullptr, stop);
+  ReviewSlips(ledger, nullptr, stop);
   ConcludeTracks(ledger, stop);
 }
 

@@ -105,6 +105,17 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words) 
   }
 }
 
+// Where the detector is saturated, a bone's edges are missing. The rim of such a region stays: it may be the
+// outline of a bone in air.
+void DropSaturated(const Plane& attenuation, float saturated, int rim_pixels, const PatchImage& image,
+                   uint16_t* words) {
+  const Flags kept = Grown(!(attenuation <= saturated), rim_pixels);
+  for (int y = 0; y < kept.rows(); ++y) {
+    uint16_t* row = words + image.Index(0, y);
+    for (int x = 0; x < kept.cols(); ++x) row[x] = kept(y, x) ? row[x] : 0;
+  }
+}
+
 // Structure makes neighbouring differences alike; pure noise makes them opposite, with a correlation of -1/2.
 bool ShowsNothing(const Plane& plane) {
   double product = 0;
@@ -172,6 +183,11 @@ Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const 
   const auto floor = static_cast<float>(options.brightness_floor_share);
   Plane attenuation = std::log(kCeiling + floor) - ((brightness / brightest).min(kCeiling) + floor).log();
   attenuation = attenuation.max(0.0F).min(65000 / kWordsPerUnit);
+  // Noise never leaves so many pixels at one value.
+  constexpr double kLeastSaturatedShare = 0.002;
+  const bool saturates = static_cast<double>((brightness == brightest).count()) >
+                         kLeastSaturatedShare * static_cast<double>(brightness.size());
+  const float saturated = std::log((kCeiling + floor) / (1 + floor)) + 1 / kWordsPerUnit;
   MarkOutside(attenuation, brightness, brightest, options);
   for (int y = 0; y < mask.height / bin * bin; ++y) {
     const uint8_t* end = mask.Row(y) + mask.width / bin * bin;
@@ -181,6 +197,8 @@ Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const 
   for (const PatchImage& level : levels) {
     if (attenuation.size() == 0) break;
     StoreBlurred(attenuation, level, pyramid.words.data());
+    if (saturates)
+      DropSaturated(attenuation, saturated, options.saturated_rim_pixels, level, pyramid.words.data());
     if (&level == &levels.back()) pyramid.blank = ShowsNothing(attenuation);
     attenuation = BinPlane(attenuation, 2);
   }

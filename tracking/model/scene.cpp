@@ -64,8 +64,12 @@ void Scene::SetMask(int camera, Image<uint8_t> mask) {
   images_.Clear();
 }
 
-void Scene::Forget() {
+void Scene::ForgetModels() {
   for (BoneData& bone : bones_) bone.learned.reset();
+}
+
+void Scene::Forget() {
+  ForgetModels();
   for (int camera = 0; camera < trial_->camera_count(); ++camera)
     SetMask(camera, trial_->masks.empty() ? Image<uint8_t>() : trial_->masks[camera]);
 }

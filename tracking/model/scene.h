@@ -55,6 +55,7 @@ class Scene {
   void SetLearnedModel(int bone, std::optional<BoneModel> model) {
     bones_.at(bone).learned = std::move(model);
   }
+  void ForgetModels();
   // Drops the learned models, and goes back to the trial's own masks.
   void Forget();
 

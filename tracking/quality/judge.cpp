@@ -73,7 +73,9 @@ std::optional<int> PoorCamera(Scene& scene, const Match& match, std::span<const 
   for (const int camera : cameras) best = std::max(best, match.views[camera].correlation);
   for (const int camera : cameras) {
     const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
-    if (match.views[camera].correlation < scene.options().quality.usual_share * expected) return camera;
+    if (match.views[camera].correlation <
+        std::min(scene.options().search.chance_correlation, scene.options().quality.usual_share * expected))
+      return camera;
   }
   return std::nullopt;
 }

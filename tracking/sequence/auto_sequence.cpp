@@ -10,13 +10,15 @@ void FollowAutomatically(Engine& engine, Ledger& ledger, const std::stop_token& 
   if (request.search_widely && request.cost.kind == CostKind::kGradient) {
     Adjuster adjuster(ledger, follower, stop);
     adjuster.Follow();
-    ReviewStretches(ledger, &follower, stop);
+    ReviewDoubts(ledger, &follower, stop);
+    ReviewSlips(ledger, &follower, stop);
     if (!stop.stop_requested()) adjuster.Finish();
     if (request.as_calibrated) adjuster.WithholdCorrections();
   } else {
     follower.Forwards({0, ledger.step_count()});
     follower.Backwards();
-    ReviewStretches(ledger, request.search_widely ? &follower : nullptr, stop);
+    ReviewDoubts(ledger, request.search_widely ? &follower : nullptr, stop);
+    ReviewSlips(ledger, request.search_widely ? &follower : nullptr, stop);
   }
   if (!stop.stop_requested()) ConcludeTracks(ledger, stop);
 }
