@@ -196,8 +196,9 @@ OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera
     for (const fs::path& image : images) frames.push_back({image});
   }
   CheckSizes(frames, camera);
-  const int count = static_cast<int>(frames.size()) + description.delay;
-  return {std::make_shared<FileVideo>(std::move(frames), camera, description.delay, bright_bones), count};
+  const int delay = static_cast<int>(description.delay);
+  const int count = static_cast<int>(frames.size()) + delay;
+  return {std::make_shared<FileVideo>(std::move(frames), camera, delay, bright_bones), count};
 }
 
 }  // namespace bonetrack

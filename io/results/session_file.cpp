@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "io/text/pose_json.h"
 
 namespace bonetrack {
 namespace {
@@ -13,22 +14,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kSessionVersion = 1;
-
-using PoseRows = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>;
-
-Json PoseJson(const Pose& pose) {
-  std::array<double, 12> values;
-  PoseRows::Map(values.data()) = pose.affine();
-  return values;
-}
-
-Pose JsonPose(const Json& json) {
-  Pose pose = Pose::Identity();
-  pose.affine() = PoseRows::Map(json.get<std::array<double, 12>>().data());
-  if (!pose.matrix().allFinite() || !pose.linear().isUnitary(1e-3) || pose.linear().determinant() < 0)
-    throw Error("a pose is not rigid");
-  return pose;
-}
 
 Json VectorJson(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 Vec3 JsonVector(const Json& json) { return Vec3(json.get<std::array<double, 3>>().data()); }

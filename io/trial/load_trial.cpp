@@ -12,6 +12,7 @@
 #include "io/bones/stl_file.h"
 #include "io/bones/volume_file.h"
 #include "io/cameras/camera_file.h"
+#include "io/cameras/corrections_file.h"
 #include "io/disk/files.h"
 #include "io/images/video_files.h"
 #include "io/text/text.h"
@@ -110,6 +111,22 @@ void LoadCameras(const TrialDescription& description, Trial& trial) {
   }
 }
 
+// The videos hold the whole frames of each CameraDelay. Poses are at camera 1's times, so its fraction comes
+// off all.
+Corrections FractionalDelays(const std::vector<CameraDescription>& cameras) {
+  const auto fraction = [](const CameraDescription& camera) {
+    return camera.delay - std::floor(camera.delay);
+  };
+  if (std::ranges::none_of(cameras, [&](const CameraDescription& camera) {
+        return fraction(camera) != fraction(cameras.front());
+      }))
+    return {};
+  Corrections corrections;
+  for (const CameraDescription& camera : cameras)
+    corrections.push_back({.delay_frames = fraction(camera) - fraction(cameras.front())});
+  return corrections;
+}
+
 void LoadBones(const TrialDescription& description, const MedicalReaders& readers, Trial& trial) {
   trial.bones.resize(description.bones.size());
   ParallelFor(trial.bone_count(),
@@ -138,6 +155,8 @@ Trial LoadTrial(const fs::path& path, const MedicalReaders& readers) {
   trial.render_height = description.render_height;
   trial.simplex_steps = description.simplex_steps;
   LoadCameras(description, trial);
+  trial.corrections = description.corrections.empty() ? FractionalDelays(description.cameras)
+                                                      : ReadCorrections(description.corrections, trial);
   LoadBones(description, readers, trial);
   for (const std::string& mistake : LikelyMistakes(description, trial))
     trial.warnings.push_back(path.string() + ": " + mistake);

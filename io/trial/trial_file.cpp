@@ -51,6 +51,10 @@ class TrialParser {
     }
     for (const Line& line : Take("brightbones"))
       trial.bright_bones = WholeNumbers(line, 1, "BrightBones", 0, 1)[0] == 1;
+    for (const Line& line : Take("correctionsfile")) {
+      if (!trial.corrections.empty()) Fail(line, "a second CorrectionsFile; one file holds all the cameras");
+      trial.corrections = Path(line);
+    }
     for (const auto& [key, lines] : entries_) {
       if (warnings == nullptr) break;
       warnings->push_back(fmt::format("{}:{}: the key {} is unknown and ignored; check its spelling",
@@ -123,6 +127,17 @@ class TrialParser {
     return items;
   }
 
+  double Delay(const Line& line) const {
+    const double frames = Numbers(line, 1, "CameraDelay")[0];
+    if (frames < 0 || frames > kMaxFrames) {
+      Fail(line,
+           fmt::format(
+               "CameraDelay takes 0 to {} frames, found {}; for a camera that is early, delay the others",
+               kMaxFrames, frames));
+    }
+    return frames;
+  }
+
   std::vector<CameraDescription> Cameras() {
     const Entries files = TakeItems("mayaCam_csv", "cameras", kMaxCameras);
     const Entries folders = TakePer("CameraRootDir", files, "mayaCam_csv", false);
@@ -130,8 +145,7 @@ class TrialParser {
     std::vector<CameraDescription> cameras;
     cameras.reserve(files.size());
     for (size_t i = 0; i < files.size(); ++i) {
-      cameras.push_back({Path(files[i]), Path(folders[i]),
-                         delays.empty() ? 0 : WholeNumbers(delays[i], 1, "CameraDelay", 0, kMaxFrames)[0]});
+      cameras.push_back({Path(files[i]), Path(folders[i]), delays.empty() ? 0 : Delay(delays[i])});
     }
     return cameras;
   }
@@ -212,6 +226,8 @@ void WriteTrialDescription(const fs::path& path, const TrialDescription& descrip
   }
   text += fmt::format("RenderResolution {} {}\nOptimizationOffsets {}\n", description.render_width,
                       description.render_height, fmt::join(description.simplex_steps, " "));
+  if (!description.corrections.empty())
+    text += fmt::format("CorrectionsFile {}\n", relative(description.corrections));
   WriteAtomically(path, text + (description.bright_bones ? "BrightBones 1\n" : ""));
 }
 

@@ -15,7 +15,7 @@ namespace bonetrack {
 struct CameraDescription {
   std::filesystem::path calibration;
   std::filesystem::path images;  // a folder of frames, or one multi-page TIFF
-  int delay = 0;                 // frames by which this camera started late
+  double delay = 0;              // frames by which this camera started late
   bool operator==(const CameraDescription&) const = default;
 };
 
@@ -35,7 +35,8 @@ struct TrialDescription {
   int render_width = 512;
   int render_height = 512;
   std::array<double, 6> simplex_steps = {0.1, 0.1, 0.1, 0.1, 0.1, 0.1};
-  bool bright_bones = false;  // the radiographs are negatives
+  bool bright_bones = false;          // the radiographs are negatives
+  std::filesystem::path corrections;  // may be empty
   bool operator==(const TrialDescription&) const = default;
 };
 

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "io/bones/stl_file.h"
 #include "io/cameras/camera_file.h"
+#include "io/cameras/corrections_file.h"
 #include "io/poses/tracking_file.h"
 #include "io/results/report_file.h"
 #include "io/results/session_file.h"
@@ -16,9 +17,16 @@
 namespace bonetrack {
 namespace {
 
+constexpr int kParsers = 9;
+
+class BlankVideo : public Video {
+  Radiograph Read(int /*frame*/) const override { return {}; }
+};
+
 void ParseAny(int kind, std::string_view text) {
   const Trial trial = {.name = "phantom",
                        .cameras = {Camera()},
+                       .videos = {std::make_shared<BlankVideo>()},
                        .frame_count = 12,
                        .bones = {{.name = "upper"}, {.name = "lower"}}};
   std::vector<std::string> warnings;
@@ -29,6 +37,7 @@ void ParseAny(int kind, std::string_view text) {
   if (kind == 4) ParseStl(text, "mesh.stl");
   if (kind == 5) ParseReport(text, "report.csv", trial);
   if (kind == 6) ParseSession(text, "session.json", trial, warnings);
+  if (kind == 8) ParseCorrections(text, "corrections.json", trial);
   if (kind != 7) return;
   for (const PoseSeries& poses : ParseTracking(text, "poses.tra").bones) {
     for (const std::optional<Pose>& pose : poses) {
@@ -43,7 +52,7 @@ void ParseAny(int kind, std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size == 0) return 0;
   try {
-    bonetrack::ParseAny(data[0] % 8, {reinterpret_cast<const char*>(data) + 1, size - 1});
+    bonetrack::ParseAny(data[0] % bonetrack::kParsers, {reinterpret_cast<const char*>(data) + 1, size - 1});
   } catch (const bonetrack::Error& error) {
     if (*error.what() == 0) std::abort();
   }
