@@ -14,6 +14,7 @@
 #include "io/cameras/camera_file.h"
 #include "io/cameras/corrections_file.h"
 #include "io/disk/files.h"
+#include "io/images/mask_file.h"
 #include "io/images/video_files.h"
 #include "io/text/text.h"
 #include "io/trial/trial_checks.h"
@@ -111,6 +112,21 @@ void LoadCameras(const TrialDescription& description, Trial& trial) {
   }
 }
 
+void LoadMasks(const TrialDescription& description, Trial& trial) {
+  for (int camera = 0; camera < trial.camera_count(); ++camera) {
+    const fs::path& path = description.cameras[camera].mask;
+    if (path.empty()) continue;
+    trial.masks.resize(trial.cameras.size());
+    trial.masks[camera] = ReadMask(path, trial.cameras[camera]);
+    if (std::ranges::max(trial.masks[camera].pixels) == 0) {
+      trial.warnings.push_back(
+          fmt::format("{}: this MaskFile is 0 everywhere, so all of camera {} is ignored; make it white "
+                      "where pixels count",
+                      path.string(), camera + 1));
+    }
+  }
+}
+
 // The videos hold the whole frames of each CameraDelay. Poses are at camera 1's times, so its fraction comes
 // off all.
 Corrections FractionalDelays(const std::vector<CameraDescription>& cameras) {
@@ -155,6 +171,7 @@ Trial LoadTrial(const fs::path& path, const MedicalReaders& readers) {
   trial.render_height = description.render_height;
   trial.simplex_steps = description.simplex_steps;
   LoadCameras(description, trial);
+  LoadMasks(description, trial);
   trial.corrections = description.corrections.empty() ? FractionalDelays(description.cameras)
                                                       : ReadCorrections(description.corrections, trial);
   LoadBones(description, readers, trial);

@@ -17,6 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kNoMask = "none";  // for one camera, where others have a MaskFile
+
 // A key's lines in order; each one's text is the value.
 using Entries = std::vector<Line>;
 
@@ -142,10 +144,12 @@ class TrialParser {
     const Entries files = TakeItems("mayaCam_csv", "cameras", kMaxCameras);
     const Entries folders = TakePer("CameraRootDir", files, "mayaCam_csv", false);
     const Entries delays = TakePer("CameraDelay", files, "mayaCam_csv", true);
+    const Entries masks = TakePer("MaskFile", files, "mayaCam_csv", true);
     std::vector<CameraDescription> cameras;
     cameras.reserve(files.size());
     for (size_t i = 0; i < files.size(); ++i) {
       cameras.push_back({Path(files[i]), Path(folders[i]), delays.empty() ? 0 : Delay(delays[i])});
+      if (!masks.empty() && LowerCase(masks[i].text) != kNoMask) cameras.back().mask = Path(masks[i]);
     }
     return cameras;
   }
@@ -213,11 +217,16 @@ void WriteTrialDescription(const fs::path& path, const TrialDescription& descrip
   const bool meshes = !description.bones.empty() && !description.bones.front().mesh.empty();
   const bool delays =
       std::ranges::any_of(description.cameras, [](const auto& camera) { return camera.delay != 0; });
+  const bool masks =
+      std::ranges::any_of(description.cameras, [](const auto& camera) { return !camera.mask.empty(); });
   std::string text = meshes ? "Version 1.2\n" : "Version 1.1\n";
   for (const CameraDescription& camera : description.cameras) {
     text += fmt::format("mayaCam_csv {}\nCameraRootDir {}\n", relative(camera.calibration),
                         relative(camera.images));
     if (delays) text += fmt::format("CameraDelay {}\n", camera.delay);
+    if (masks)
+      text +=
+          fmt::format("MaskFile {}\n", camera.mask.empty() ? std::string(kNoMask) : relative(camera.mask));
   }
   for (const BoneDescription& bone : description.bones) {
     text += fmt::format("VolumeFile {}\nVolumeFlip {:d}\n", relative(bone.volume), fmt::join(bone.flip, " "));

@@ -16,6 +16,7 @@ struct CameraDescription {
   std::filesystem::path calibration;
   std::filesystem::path images;  // a folder of frames, or one multi-page TIFF
   double delay = 0;              // frames by which this camera started late
+  std::filesystem::path mask;    // may be empty
   bool operator==(const CameraDescription&) const = default;
 };
 
