@@ -97,10 +97,12 @@ TrialDescription CheckedCameras(const PrepareRequest& request, std::vector<std::
   if (request.calibrations.size() != request.image_folders.size())
     throw Error("Give one image folder for each calibration.");
   TrialDescription trial;
+  std::vector<Camera> cameras;
   for (size_t i = 0; i < request.calibrations.size(); ++i) {
     trial.cameras.push_back({request.calibrations[i], request.image_folders[i]});
-    OpenVideo(trial.cameras.back(), ReadCamera(request.calibrations[i], &warnings), false, warnings);
+    cameras.push_back(ReadCamera(request.calibrations[i], &warnings));
   }
+  OpenVideos(trial.cameras, cameras, false, warnings);
   return trial;
 }
 

@@ -29,7 +29,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
   if (loaded.frame != frame) {
     try {
       const auto image = scene.ImageAt(frame, camera);
-      if (image->radiograph.pixels.empty()) throw Error("This camera had not started yet.");
+      if (image->radiograph.pixels.empty()) throw Error("This camera has no image of this frame.");
       UploadRadiograph(*scene.device(), image->radiograph, loaded.image);
       loaded.tone = ToneFor(image->radiograph);
       loaded.problem.clear();

@@ -10,6 +10,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "io/disk/files.h"
+#include "io/images/frame_pairing.h"
 #include "io/images/image_file.h"
 #include "io/images/tiff_reader.h"
 #include "io/text/text.h"
@@ -42,15 +43,19 @@ void InvertNegative(Radiograph& image) {
 
 class FileVideo : public Video {
  public:
-  FileVideo(std::vector<FrameFile> frames, Camera camera, int delay, bool negative)
-      : frames_(std::move(frames)), camera_(std::move(camera)), delay_(delay), negative_(negative) {}
+  // `frames` has the frame of each file, rising.
+  FileVideo(std::vector<FrameFile> files, std::vector<int> frames, Camera camera, bool negative)
+      : files_(std::move(files)),
+        frames_(std::move(frames)),
+        camera_(std::move(camera)),
+        negative_(negative) {}
 
-  bool Covers(int frame) const override { return frame >= delay_ && frame - delay_ < std::ssize(frames_); }
+  bool Covers(int frame) const override { return std::ranges::binary_search(frames_, frame); }
 
   Radiograph Read(int frame) const override {
     if (!Covers(frame))
-      throw FileError(frames_[0].path.parent_path(), fmt::format("has no image for frame {}", frame));
-    const FrameFile& file = frames_[frame - delay_];
+      throw FileError(files_[0].path.parent_path(), fmt::format("has no image for frame {}", frame));
+    const FrameFile& file = files_[std::ranges::lower_bound(frames_, frame) - frames_.begin()];
     Radiograph image;
     if (file.page) {
       TiffReader reader(file.path);
@@ -66,9 +71,9 @@ class FileVideo : public Video {
   }
 
  private:
-  std::vector<FrameFile> frames_;
+  std::vector<FrameFile> files_;
+  std::vector<int> frames_;
   Camera camera_;
-  int delay_;
   bool negative_;
 };
 
@@ -108,28 +113,6 @@ std::string WithoutDigits(const fs::path& path) {
   return name;
 }
 
-std::optional<double> LastNumber(const fs::path& path) {
-  const std::string stem = path.stem().string();
-  const size_t end = stem.find_last_of(kDigits) + 1;
-  if (end == 0) return {};
-  const size_t first = stem.find_last_not_of(kDigits, end - 1) + 1;
-  return ParseNumber(stem.substr(first, end - first));
-}
-
-void WarnOfGaps(const std::vector<fs::path>& images, std::vector<std::string>& warnings) {
-  for (size_t i = 1; i < images.size(); ++i) {
-    const auto before = LastNumber(images[i - 1]);
-    const auto here = LastNumber(images[i]);
-    if (before && here && *here > *before + 1) {
-      warnings.push_back(
-          fmt::format("{}: there is a gap in the numbering before this frame. Cameras are paired by "
-                      "order, so check that all skip the same frames",
-                      images[i].string()));
-      return;
-    }
-  }
-}
-
 std::vector<fs::path> ListImages(const fs::path& folder, std::vector<std::string>& warnings) {
   std::vector<fs::path> images;
   std::vector<fs::path> others;
@@ -153,7 +136,6 @@ std::vector<fs::path> ListImages(const fs::path& folder, std::vector<std::string
       throw FileError(folder, "holds frames in more than one format; keep one sequence in each folder");
     }
   }
-  WarnOfGaps(images, warnings);
   return images;
 }
 
@@ -177,10 +159,8 @@ void CheckSizes(const std::vector<FrameFile>& frames, const Camera& camera) {
   });
 }
 
-}  // namespace
-
-OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
-                      std::vector<std::string>& warnings) {
+std::vector<FrameFile> ListFrames(const CameraDescription& description, const Camera& camera,
+                                  std::vector<std::string>& warnings) {
   RefuseMovie(description.images);
   const std::vector<fs::path> images = fs::is_directory(description.images)
                                            ? ListImages(description.images, warnings)
@@ -196,9 +176,30 @@ OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera
     for (const fs::path& image : images) frames.push_back({image});
   }
   CheckSizes(frames, camera);
-  const int delay = static_cast<int>(description.delay);
-  const int count = static_cast<int>(frames.size()) + delay;
-  return {std::make_shared<FileVideo>(std::move(frames), camera, delay, bright_bones), count};
+  return frames;
+}
+
+}  // namespace
+
+std::vector<OpenedVideo> OpenVideos(std::span<const CameraDescription> descriptions,
+                                    std::span<const Camera> cameras, bool bright_bones,
+                                    std::vector<std::string>& warnings) {
+  std::vector<std::vector<FrameFile>> files;
+  std::vector<CameraFrames> named;
+  for (size_t camera = 0; camera < cameras.size(); ++camera) {
+    files.push_back(ListFrames(descriptions[camera], cameras[camera], warnings));
+    named.push_back({.delay = descriptions[camera].delay});
+    for (const FrameFile& file : files.back()) named.back().files.push_back(file.path);
+  }
+  const std::vector<std::vector<int>> frames = PairFrames(named, warnings);
+  std::vector<OpenedVideo> videos;
+  videos.reserve(cameras.size());
+  for (size_t camera = 0; camera < cameras.size(); ++camera) {
+    videos.push_back(
+        {std::make_shared<FileVideo>(std::move(files[camera]), frames[camera], cameras[camera], bright_bones),
+         frames[camera].back() + 1});
+  }
+  return videos;
 }
 
 }  // namespace bonetrack

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,10 @@ struct OpenedVideo {
   int frame_count = 0;  // with the camera's delay
 };
 
-// Lists a camera's frames and checks their size against its calibration. Damaged frames fail when they are
-// read.
-OpenedVideo OpenVideo(const CameraDescription& description, const Camera& camera, bool bright_bones,
-                      std::vector<std::string>& warnings);
+// Lists each camera's frames, checks their size against its calibration, and pairs them as PairFrames does.
+// Damaged frames fail when they are read.
+std::vector<OpenedVideo> OpenVideos(std::span<const CameraDescription> descriptions,
+                                    std::span<const Camera> cameras, bool bright_bones,
+                                    std::vector<std::string>& warnings);
 
 }  // namespace bonetrack

@@ -95,20 +95,24 @@ Bone LoadBone(const BoneDescription& description, const MedicalReaders& readers)
 }
 
 void LoadCameras(const TrialDescription& description, Trial& trial) {
-  std::vector<int> counts;
   for (const CameraDescription& camera : description.cameras) {
     trial.calibration_files.push_back(camera.calibration);
     trial.cameras.push_back(ReadCamera(camera.calibration, &trial.warnings));
-    OpenedVideo opened = OpenVideo(camera, trial.cameras.back(), description.bright_bones, trial.warnings);
+  }
+  std::vector<int> counts;
+  for (OpenedVideo& opened :
+       OpenVideos(description.cameras, trial.cameras, description.bright_bones, trial.warnings)) {
     trial.videos.push_back(std::move(opened.video));
     counts.push_back(opened.frame_count);
   }
   trial.frame_count = std::ranges::min(counts);
   if (std::ranges::max(counts) != trial.frame_count) {
+    const bool delays =
+        std::ranges::any_of(description.cameras, [](const auto& camera) { return camera.delay != 0; });
     trial.warnings.push_back(
-        fmt::format("{}: the cameras have unequal frame counts ({}); using the first {}. If one "
-                    "started late, give each camera a CameraDelay line",
-                    trial.path.string(), fmt::join(counts, ", "), trial.frame_count));
+        fmt::format("{}: the cameras have unequal frame counts ({}); using the first {}{}",
+                    trial.path.string(), fmt::join(counts, ", "), trial.frame_count,
+                    delays ? "" : ". If one started late, give each camera a CameraDelay line"));
   }
 }
 

@@ -32,11 +32,15 @@ TEST(VideoFiles, SortByNumberAndSkipOtherFiles) {
   WriteAtomically(folder / "._f9.TIF", "resource fork");
   WriteAtomically(folder / "Thumbs.db", "");
   std::vector<std::string> warnings;
-  const OpenedVideo opened = OpenVideo({"", folder.path()}, {8, 6}, false, warnings);
+  const auto open = [&](const Camera& camera) {
+    const CameraDescription description = {"", folder.path()};
+    return OpenVideos({&description, 1}, {&camera, 1}, false, warnings).at(0);
+  };
+  const OpenedVideo opened = open({8, 6});
   ASSERT_EQ(opened.frame_count, 3);
   EXPECT_EQ(opened.video->Read(1)(0, 0), 2570);
   EXPECT_THAT(warnings, testing::Contains(testing::HasSubstr("gap")));
-  EXPECT_THAT([&] { OpenVideo({"", folder.path()}, {6, 8}, false, warnings); }, Refuses("calibration"));
+  EXPECT_THAT([&] { open({6, 8}); }, Refuses("calibration"));
 }
 
 TEST(StlFile, RoundTripsAndReadsText) {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace bonetrack {
+
+struct CameraFrames {
+  std::vector<std::filesystem::path> files;  // one for each image, in order; the pages of a TIFF share theirs
+  double delay = 0;                          // as in CameraDescription
+};
+
+// For each camera, the frame of each of its images. Images are paired by their order, after the whole frames
+// of the delay. Where the numbers in the names show that a camera lacks a frame which another has, it is left
+// without one there. Adds to `warnings` where the numbering is in any way uneven.
+std::vector<std::vector<int>> PairFrames(std::span<const CameraFrames> cameras,
+                                         std::vector<std::string>& warnings);
+
+}  // namespace bonetrack
