@@ -20,7 +20,7 @@ struct FrameError {
   std::array<double, 6> components = {};
 };
 
-// About 2,000 points of the bone: voxel centres, or an implant's vertices.
+// About 2,000 points of the bone: voxel centres, or a mesh's vertices.
 std::vector<Vec3> ErrorPoints(const Bone& bone);
 
 // Throws Error when the series differ in length.

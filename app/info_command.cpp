@@ -57,8 +57,8 @@ void RunInfo(const InfoOptions& options, Context& context) {
                              {"implant", bone.implant},
                              {"poses", keys}});
     text += fmt::format("{} {}: {} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g}, saved poses: {}\n",
-                        bone.implant ? "Implant" : "Bone", bone.name, volume.columns, volume.rows,
-                        volume.pages, voxel.x(), voxel.y(), voxel.z(), keys);
+                        bone.implant ? "Mesh" : "Bone", bone.name, volume.columns, volume.rows, volume.pages,
+                        voxel.x(), voxel.y(), voxel.z(), keys);
   }
   std::vector<std::string> warnings = loaded.warnings;
   if (options.read_frames) {

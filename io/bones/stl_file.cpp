@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <map>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "io/bones/mesh_corners.h"
 #include "io/disk/files.h"
 #include "io/text/text.h"
 
@@ -15,7 +15,6 @@
 namespace bonetrack {
 namespace {
 
-using Corner = std::array<float, 3>;
 constexpr size_t kStlHeaderBytes = 84;
 constexpr size_t kStlTriangleBytes = 50;
 
@@ -53,20 +52,7 @@ std::vector<Corner> ReadCorners(std::string_view bytes, const std::filesystem::p
 }  // namespace
 
 Mesh ParseStl(std::string_view bytes, const std::filesystem::path& path) {
-  const std::vector<Corner> corners = ReadCorners(bytes, path);
-  if (corners.empty()) throw FileError(path, "has no triangles; export the mesh again");
-  Mesh mesh;
-  mesh.triangles.resize(corners.size() / 3);
-  std::map<Corner, int> indices;
-  for (size_t i = 0; i < corners.size(); ++i) {
-    const Vec3 vertex = Eigen::Vector3f(corners[i].data()).cast<double>();
-    if (!vertex.allFinite())
-      throw FileError(path, "has a vertex that is not a number; export the mesh again");
-    const auto [entry, is_new] = indices.emplace(corners[i], static_cast<int>(mesh.vertices.size()));
-    if (is_new) mesh.vertices.push_back(vertex);
-    mesh.triangles[i / 3][i % 3] = entry->second;
-  }
-  return mesh;
+  return MeshOfCorners(ReadCorners(bytes, path), path);
 }
 
 Mesh ReadStl(const std::filesystem::path& path) {

@@ -9,7 +9,7 @@
 #include "core/voxelise.h"
 #include "io/bones/ct_transform_file.h"
 #include "io/bones/medical_formats.h"
-#include "io/bones/stl_file.h"
+#include "io/bones/mesh_file.h"
 #include "io/bones/volume_file.h"
 #include "io/cameras/camera_file.h"
 #include "io/cameras/corrections_file.h"
@@ -68,14 +68,13 @@ fs::path FindNamedFile(const fs::path& named, int line, const fs::path& trial,
 
 Bone LoadBone(const BoneDescription& description, const MedicalReaders& readers) {
   Bone bone = {.name = BoneName(description.volume)};
-  if (LowerCaseExtension(description.volume) == ".stl") {
+  if (IsMeshFile(description.volume)) {
     bone.implant = true;
-    bone.mesh = ReadStl(description.volume);
+    bone.mesh = ReadMesh(description.volume);
     try {
       bone.volume = Voxelise(*bone.mesh);
     } catch (const Error& error) {
-      throw FileError(description.volume,
-                      fmt::format("{}; export the implant as a closed solid", error.what()));
+      throw FileError(description.volume, fmt::format("{}; export it as a closed solid", error.what()));
     }
     return bone;
   }
@@ -90,7 +89,7 @@ Bone LoadBone(const BoneDescription& description, const MedicalReaders& readers)
   } else {
     bone.volume = ReadTiffVolume(description.volume, *description.voxel_size, description.flip);
   }
-  if (!description.mesh.empty()) bone.mesh = ReadStl(description.mesh);
+  if (!description.mesh.empty()) bone.mesh = ReadMesh(description.mesh);
   return bone;
 }
 

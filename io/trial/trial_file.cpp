@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "io/bones/medical_formats.h"
+#include "io/bones/mesh_file.h"
 #include "io/disk/files.h"
 #include "io/text/text.h"
 
@@ -245,8 +246,6 @@ std::string BoneName(const fs::path& volume) {
   return stem.substr(0, stem.find("_dcm_cropped"));
 }
 
-bool NeedsVoxelSize(const fs::path& volume) {
-  return LowerCaseExtension(volume) != ".stl" && !IsMedicalImageFile(volume);
-}
+bool NeedsVoxelSize(const fs::path& volume) { return !IsMeshFile(volume) && !IsMedicalImageFile(volume); }
 
 }  // namespace bonetrack

@@ -55,7 +55,7 @@ void WriteTrialDescription(const std::filesystem::path& path, const TrialDescrip
 // The file's stem, cut at "_dcm_cropped".
 std::string BoneName(const std::filesystem::path& volume);
 
-// False for an STL, and for the volume formats that record their own spacing.
+// False for a mesh, and for the volume formats that record their own spacing.
 bool NeedsVoxelSize(const std::filesystem::path& volume);
 
 }  // namespace bonetrack

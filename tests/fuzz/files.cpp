@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "core/error.h"
+#include "io/bones/obj_file.h"
+#include "io/bones/ply_file.h"
 #include "io/bones/stl_file.h"
 #include "io/cameras/camera_file.h"
 #include "io/cameras/corrections_file.h"
@@ -17,7 +19,7 @@
 namespace bonetrack {
 namespace {
 
-constexpr int kParsers = 9;
+constexpr int kParsers = 11;
 
 class BlankVideo : public Video {
   Radiograph Read(int /*frame*/) const override { return {}; }
@@ -38,6 +40,8 @@ void ParseAny(int kind, std::string_view text) {
   if (kind == 5) ParseReport(text, "report.csv", trial);
   if (kind == 6) ParseSession(text, "session.json", trial, warnings);
   if (kind == 8) ParseCorrections(text, "corrections.json", trial);
+  if (kind == 9) ParseObj(text, "mesh.obj");
+  if (kind == 10) ParsePly(text, "mesh.ply");
   if (kind != 7) return;
   for (const PoseSeries& poses : ParseTracking(text, "poses.tra").bones) {
     for (const std::optional<Pose>& pose : poses) {

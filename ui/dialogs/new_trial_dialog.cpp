@@ -119,10 +119,11 @@ class NewTrialDialog::BoneRow : public QWidget {
   }
 
  private:
-  PathField* volume_ = new PathField(PathField::Kind::kFile, "volume", "Volume, or an implant's STL",
-                                     "Volumes (*.tif *.tiff *.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.stl)");
+  PathField* volume_ = new PathField(
+      PathField::Kind::kFile, "volume", "Volume, or the mesh of a bone or implant",
+      "Volumes and meshes (*.tif *.tiff *.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.stl *.obj *.ply)");
   PathField* mesh_ =
-      new PathField(PathField::Kind::kFile, "mesh", "Surface STL (optional)", "Meshes (*.stl)");
+      new PathField(PathField::Kind::kFile, "mesh", "Surface mesh (optional)", "Meshes (*.stl *.obj *.ply)");
   std::array<QLineEdit*, 3> sizes_ = {};
   QComboBox* unit_ = MakeChoice({"µm", "mm", "cm"}, 1);
   std::array<QCheckBox*, 3> flips_ = {};
