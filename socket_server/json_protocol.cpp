@@ -176,6 +176,8 @@ Json FitJson(const Fit& fit) {
           {"costs", fit.camera_costs},
           {"uncertainty_length", NumberOrNull(fit.uncertainty_length)},
           {"uncertainty_deg", NumberOrNull(fit.uncertainty_degrees)},
+          {"uncertainty_in_plane", NumberOrNull(fit.uncertainty_in_plane)},
+          {"uncertainty_in_depth", NumberOrNull(fit.uncertainty_in_depth)},
           {"closest_distance", NumberOrNull(fit.closest_distance)},
           {"note", fit.note}};
 }

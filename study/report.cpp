@@ -164,6 +164,9 @@ class ReportPage {
       costs.push_back({fmt::format("camera {}", camera + 1), AxisColour(camera + 3), none});
     std::array<Series, 2> uncertainty = {Series{"length (" + content_.length_unit + ")", AxisColour(3), none},
                                          Series{"angle (°)", AxisColour(4), none}};
+    // Apart, since the second is often a hundred times the first. A chart without values is left out.
+    Series in_plane = {"in the plane", AxisColour(3), none};
+    Series in_depth = {"in depth", AxisColour(3), none};
     for (const Fit& fit : content_.fits) {
       if (fit.bone != bone) continue;
       for (size_t camera = 0; camera < std::min(fit.camera_costs.size(), costs.size()); ++camera) {
@@ -172,9 +175,16 @@ class ReportPage {
       }
       uncertainty[0].values[fit.frame] = fit.uncertainty_length;
       uncertainty[1].values[fit.frame] = fit.uncertainty_degrees;
+      in_plane.values[fit.frame] = fit.uncertainty_in_plane;
+      in_depth.values[fit.frame] = fit.uncertainty_in_depth;
     }
-    return Figures(trial_.bones[bone].name, figures + ChartHtml("Cost", costs, motion.status) +
-                                                ChartHtml("Uncertainty", uncertainty, motion.status));
+    figures += ChartHtml("Cost", costs, motion.status) + ChartHtml("Uncertainty", uncertainty, motion.status);
+    for (const Series* part : {&in_plane, &in_depth}) {
+      figures +=
+          ChartHtml(fmt::format("Uncertainty {}, with one camera ({})", part->name, content_.length_unit),
+                    {part, 1}, motion.status);
+    }
+    return Figures(trial_.bones[bone].name, figures);
   }
 
   std::string JointCharts(int reference, int moving) const {

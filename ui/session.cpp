@@ -153,8 +153,12 @@ QString Session::StatusText(int bone, int frame) const {
   if (found != workspace.fits(bone).end()) {
     const Fit& fit = found->second;
     text = Text(StatusName(fit.status)) + (fit.note.empty() ? "" : ": " + Text(fit.note));
-    if (fit.uncertainty_length && fit.uncertainty_degrees)
+    if (fit.uncertainty_in_plane && fit.uncertainty_in_depth && fit.uncertainty_degrees) {
+      text += QString::asprintf(", ± %.2g in the plane, %.2g in depth and %.2g°", *fit.uncertainty_in_plane,
+                                *fit.uncertainty_in_depth, *fit.uncertainty_degrees);
+    } else if (fit.uncertainty_length && fit.uncertainty_degrees) {
       text += QString::asprintf(", ± %.2g and %.2g°", *fit.uncertainty_length, *fit.uncertainty_degrees);
+    }
     if (fit.closest_distance) text += QString::asprintf(", gap %.2f", *fit.closest_distance);
   }
   return text + (curve.IsLocked(frame) ? " (locked)" : "");

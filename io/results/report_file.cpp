@@ -15,7 +15,8 @@ namespace bonetrack {
 std::string FormatReport(const Trial& trial, std::span<const Fit> fits) {
   std::string text = "frame,bone,status,cost";
   for (int camera = 1; camera <= trial.camera_count(); ++camera) text += fmt::format(",camera{}", camera);
-  text += ",uncertainty_length,uncertainty_deg,closest_distance,note\n";
+  text +=
+      ",uncertainty_length,uncertainty_deg,closest_distance,note,uncertainty_in_plane,uncertainty_in_depth\n";
   for (const Fit& fit : fits) {
     text += fmt::format("{},{},{},{}", fit.frame, CsvText(trial.bones.at(fit.bone).name),
                         StatusName(fit.status), CsvNumber(fit.Cost()));
@@ -23,8 +24,9 @@ std::string FormatReport(const Trial& trial, std::span<const Fit> fits) {
       text += "," + (camera < fit.camera_costs.size() ? CsvNumber(fit.camera_costs[camera]) : "");
     }
     text +=
-        fmt::format(",{},{},{},{}\n", CsvNumber(fit.uncertainty_length), CsvNumber(fit.uncertainty_degrees),
-                    CsvNumber(fit.closest_distance), CsvText(fit.note));
+        fmt::format(",{},{},{},{},{},{}\n", CsvNumber(fit.uncertainty_length),
+                    CsvNumber(fit.uncertainty_degrees), CsvNumber(fit.closest_distance), CsvText(fit.note),
+                    CsvNumber(fit.uncertainty_in_plane), CsvNumber(fit.uncertainty_in_depth));
   }
   return text;
 }
@@ -63,7 +65,9 @@ std::vector<Fit> ParseReport(std::string_view text, const std::filesystem::path&
                                      .uncertainty_length = number("uncertainty_length"),
                                      .uncertainty_degrees = number("uncertainty_deg"),
                                      .closest_distance = number("closest_distance"),
-                                     .note = TextOfCell(cell("note"))});
+                                     .note = TextOfCell(cell("note")),
+                                     .uncertainty_in_plane = number("uncertainty_in_plane"),
+                                     .uncertainty_in_depth = number("uncertainty_in_depth")});
     for (int camera = 1; camera <= trial.camera_count(); ++camera) {
       if (const auto cost = number(fmt::format("camera{}", camera))) fit.camera_costs.push_back(*cost);
     }

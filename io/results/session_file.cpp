@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kSessionVersion = 1;
+constexpr int kSessionVersion = 2;  // version 1 lacks only members that are optional
 
 Json VectorJson(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 Vec3 JsonVector(const Json& json) { return Vec3(json.get<std::array<double, 3>>().data()); }
@@ -42,6 +42,8 @@ Json TrackJson(const BoneTrack& track) {
                     {"uncertainty_deg", OptionalJson(fit.uncertainty_degrees)},
                     {"closest_distance", OptionalJson(fit.closest_distance)},
                     {"note", fit.note}});
+    if (fit.uncertainty_in_plane) fits.back()["uncertainty_in_plane"] = *fit.uncertainty_in_plane;
+    if (fit.uncertainty_in_depth) fits.back()["uncertainty_in_depth"] = *fit.uncertainty_in_depth;
   }
   return {{"keys", std::move(keys)}, {"fits", std::move(fits)}};
 }
@@ -76,7 +78,9 @@ BoneTrack JsonTrack(const Json& json, const Trial& trial, int bone, std::vector<
                .uncertainty_length = JsonOptional(entry.at("uncertainty_length")),
                .uncertainty_degrees = JsonOptional(entry.at("uncertainty_deg")),
                .closest_distance = JsonOptional(entry.at("closest_distance")),
-               .note = entry.at("note")};
+               .note = entry.at("note"),
+               .uncertainty_in_plane = JsonOptional(entry.value("uncertainty_in_plane", Json())),
+               .uncertainty_in_depth = JsonOptional(entry.value("uncertainty_in_depth", Json()))};
     if (const Key* key = track.curve.Find(fit.frame); key != nullptr && fit.status <= FitStatus::kDoubtful)
       fit.lab_from_bone = key->lab_from_bone;
     if (fit.frame >= 0) track.fits[fit.frame] = fit;
@@ -187,7 +191,8 @@ Document ParseSession(std::string_view text, const std::filesystem::path& path, 
                       std::vector<std::string>& left_out) {
   try {
     const Json json = Json::parse(text);
-    if (json.at("format_version") == kSessionVersion) return JsonDocument(json, trial, left_out);
+    const Json& version = json.at("format_version");
+    if (version == 1 || version == kSessionVersion) return JsonDocument(json, trial, left_out);
   } catch (const std::exception& error) {
     throw FileError(path,
                     fmt::format("is damaged ({}); restore it from a backup, or go on from the tracking files",

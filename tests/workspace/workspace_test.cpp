@@ -23,7 +23,8 @@ class Work : public testing::Test {
       track.SetTangents(1, Tangents{{1, 2, 3}, {4, 5, 6}, true});
       track.SetLocked(1, true);
     });
-    const Fit fit = {3, 1, FitStatus::kDoubtful, RandomPose(random_), {0.25, 0.5}, 0.1, 0.2, -0.3, "why"};
+    const Fit fit = {3,    1, FitStatus::kDoubtful, RandomPose(random_), {0.25, 0.5}, 0.1, 0.2, -0.3, "why",
+                     0.04, 3};
     workspace_.ApplyFits(workspace_.sets()[1], {&fit, 1}, Gesture::kNone);
     workspace_.SetFilters(1, {{{SobelFilter{0.2, 3}, false}, {ContrastFilter{2, 1}}},
                               {0.5, 0.4, 0.1},
@@ -70,6 +71,8 @@ TEST_F(Work, OneSaveKeepsEverything) {
   Workspace reopened;
   reopened.Open(path_);
   EXPECT_EQ(Content(reopened), Content(workspace_));
+  EXPECT_EQ(reopened.fits(1).at(3).uncertainty_in_plane, 0.04);
+  EXPECT_EQ(reopened.fits(1).at(3).uncertainty_in_depth, 3);
   EXPECT_TRUE(
       ReadBonePoses(folder_ / "Tracking", workspace_.trial(), 0)[1]->isApprox(workspace_.PoseAt(0, 1), 1e-7));
 }
@@ -144,7 +147,7 @@ TEST_F(Work, AnotherProgramsTrackingFileWinsAndANewerSessionIsNotReplaced) {
   workspace_.Save();
   const PoseSeries theirs = {{}, RandomPose(random_), {}, {}, {}};
   WriteTracking(folder_ / "Tracking/phantom_upper.tra", theirs);
-  WriteAtomically(SessionPath(workspace_.trial()), R"({"format_version": 2})");
+  WriteAtomically(SessionPath(workspace_.trial()), R"({"format_version": 3})");
   workspace_.Open(path_);
   EXPECT_TRUE(workspace_.PoseAt(0, 0).isApprox(*theirs[1], 1e-7));
   EXPECT_THAT(workspace_.warnings(), testing::ElementsAre(testing::HasSubstr("newer")));
