@@ -9,7 +9,7 @@
 #include "core/filters.h"
 #include "core/fit.h"
 #include "core/keyed_track.h"
-#include "core/trial.h"
+#include "core/trial_corrections.h"
 
 namespace bonetrack {
 
@@ -26,6 +26,7 @@ struct TrackingSet {
   int id = 0;  // survives renaming, undo, and the deletion of other sets
   std::string name;
   std::vector<std::shared_ptr<const BoneTrack>> bones;
+  Corrections corrections;  // those that its poses were found with
 };
 
 // All the work done on a trial: what undo restores and Save keeps. Copies share their tracks, so they are

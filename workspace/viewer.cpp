@@ -18,8 +18,15 @@ Viewer::Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Tria
   for (const int bone : bones) shown.push_back({bone, engine_.scene().InFrontOfCamera(bone)});
   const std::vector<Filter> chain = {{SobelFilter()}, {ContrastFilter()}, {GaussianFilter()}};
   std::string problem;
-  Draw(0, 0, engine_.trial().cameras[0].Resized(32, 32), shown, {.outlines = false, .filters = {chain}},
-       problem);
+  Draw(0, 0, engine_.cameras()[0].Resized(32, 32), shown, {.outlines = false, .filters = {chain}}, problem);
+}
+
+void Viewer::Follow(const Document& document) {
+  const Corrections corrections = InEffect(engine_.trial(), document.sets[document.active_set].corrections);
+  if (corrections == engine_.corrections()) return;
+  engine_.SetCorrections(corrections);
+  for (Loaded& loaded : loaded_) loaded.frame = -1;  // another image may now serve it
+  scored_.reset();
 }
 
 const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones,
@@ -56,7 +63,7 @@ const Memory& Viewer::Draw(int frame, int camera, const Camera& view, std::span<
     layers.push_back({&scene.ClassicVolume(shown.bone), rays, shown.lab_from_bone, BoneColour(shown.bone),
                       engine_.OutlineLevel(shown.bone), shown.dashed});
   }
-  picture_.Draw(loaded.image, scene.trial().cameras[camera], view, layers, style);
+  picture_.Draw(loaded.image, engine_.cameras()[camera], view, layers, style);
   return picture_.pixels();
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/document.h"
 #include "gpu/picture.h"
 #include "tracking/engine.h"
 
@@ -18,6 +19,9 @@ class Viewer {
  public:
   // Uploads the bones and compiles the kernels, which takes a while.
   Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Trial> trial);
+
+  // What follows is drawn and scored with the active set's corrections.
+  void Follow(const Document& document);
 
   // The pixels last until the next call. A frame that cannot be read is left out, and `problem` says why.
   const Memory& Draw(int frame, int camera, const Camera& view, std::span<const ShownBone> bones,

@@ -21,7 +21,7 @@ namespace bonetrack {
 
 enum class Change {
   kTrial,    // another trial, or none: everything is new
-  kTracks,   // keys or fits
+  kTracks,   // keys, fits or corrections
   kSets,     // their number, their names or the active one
   kFilters,  // or the background threshold
   kPivots,
@@ -95,6 +95,13 @@ class Workspace {
   // they are.
   void ApplyFits(const TrackingSet& before, std::span<const Fit> fits, Gesture gesture);
 
+  // Those that the active set's poses were found with. They are drawn and scored with them, and tracking goes
+  // on from them.
+  const Corrections& corrections() const { return sets()[active_set()].corrections; }
+  void SetCorrections(const Corrections& corrections);
+  // As ApplyFits, for a run's corrections.
+  void ApplyCorrections(const TrackingSet& before, const Corrections& corrections, Gesture gesture);
+
   const std::vector<TrackingSet>& sets() const { return document().sets; }
   int active_set() const { return document().active_set; }
   // Empty, or a copy of the active set; it becomes the active one. With no name it is numbered.
@@ -126,7 +133,8 @@ class Workspace {
   void Undo();  // does nothing when there is nothing to undo
   void Redo();
 
-  // Replaces the unlocked keys of a bone, or of kAllBones side by side. Returns warnings.
+  // Replaces the unlocked keys of a bone, or of kAllBones side by side, and takes the corrections of a run
+  // record beside the file. Returns warnings.
   std::vector<std::string> ImportTracking(const std::filesystem::path& path, int bone,
                                           const TrackingFormat& format = {});
   // Refuses to replace a file that is not a tracking file.
@@ -156,6 +164,8 @@ class Workspace {
   };
 
   void Commit(Document next, const std::string& label, Change change, Gesture gesture = Gesture::kNone);
+  void CommitCorrections(int set_id, const Corrections& corrections, const std::string& label,
+                         Gesture gesture);
   void Restore(std::deque<Step>& from, std::deque<Step>& to);
   void DocumentChanged(std::initializer_list<Change> changes);
   std::vector<int> BonesMeant(int bone) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/trial/trial_layout.h"
+#include "workspace/recorded_corrections.h"
 #include "workspace/saved_tracks.h"
 #include "workspace/workspace.h"
 
@@ -100,10 +101,30 @@ void Workspace::ApplyFits(const TrackingSet& before, std::span<const Fit> fits, 
   if (!edited.empty()) Commit(std::move(next), "Track", Change::kTracks, gesture);
 }
 
+void Workspace::SetCorrections(const Corrections& corrections) {
+  if (!corrections.empty() && std::ssize(corrections) != camera_count())
+    throw Error(fmt::format("The corrections are for {} cameras, but the trial has {}.", corrections.size(),
+                            camera_count()));
+  CommitCorrections(sets()[active_set()].id, corrections, "Correct cameras", Gesture::kNone);
+}
+
+void Workspace::ApplyCorrections(const TrackingSet& before, const Corrections& corrections, Gesture gesture) {
+  CommitCorrections(before.id, corrections, "Track", gesture);
+}
+
+void Workspace::CommitCorrections(int set_id, const Corrections& corrections, const std::string& label,
+                                  Gesture gesture) {
+  Document next = document();
+  const auto set = std::ranges::find(next.sets, set_id, &TrackingSet::id);
+  const Corrections kept = UnlessOwn(trial(), corrections);
+  if (set != next.sets.end() && std::exchange(set->corrections, kept) != kept)
+    Commit(std::move(next), label, Change::kTracks, gesture);
+}
+
 void Workspace::AddSet(const std::string& name, bool copy_active) {
   Document next = document();
   TrackingSet set = next.sets[next.active_set];
-  if (!copy_active) std::ranges::fill(set.bones, std::make_shared<BoneTrack>());
+  if (!copy_active) set = EmptyDocument(trial()).sets.front();
   set.id = ++last_set_id_;
   set.name = name;
   for (size_t number = next.sets.size() + 1; set.name.empty(); ++number) {
@@ -216,9 +237,13 @@ std::vector<std::string> Workspace::ImportTracking(const std::filesystem::path& 
   }
   std::vector<std::string> warnings;
   auto next = bones.begin();
-  EditCurve(bone, "Import tracking", [&](KeyedTrack& track) {
-    track.Assign(ColumnForBone(table, path, trial(), *next++, &warnings));
-  });
+  const std::optional<Corrections> recorded = RecordedCorrections(path, trial(), warnings);
+  const Gesture gesture = NewGesture();
+  EditCurve(
+      bone, "Import tracking",
+      [&](KeyedTrack& track) { track.Assign(ColumnForBone(table, path, trial(), *next++, &warnings)); },
+      gesture);
+  if (recorded) CommitCorrections(sets()[active_set()].id, *recorded, "Import tracking", gesture);
   return warnings;
 }
 

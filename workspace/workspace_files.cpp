@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/limits.h"
 #include "io/disk/files.h"
 #include "io/medical/readers.h"
@@ -9,6 +11,7 @@
 #include "io/settings/filter_file.h"
 #include "io/trial/load_trial.h"
 #include "io/trial/trial_layout.h"
+#include "workspace/recorded_corrections.h"
 
 namespace bonetrack {
 namespace {
@@ -26,6 +29,12 @@ void LoadFile(LoadedTrial& loaded, const std::filesystem::path& path, const std:
     loaded.warnings.emplace_back(error.what());
     if (errors != nullptr) errors->emplace_back(error.what());
   }
+}
+
+bool SamePoses(const KeyedTrack& a, const KeyedTrack& b) {
+  return std::ranges::equal(a.keys(), b.keys(), [](const auto& one, const auto& other) {
+    return one.first == other.first && one.second.lab_from_bone.isApprox(other.second.lab_from_bone, 1e-7);
+  });
 }
 
 }  // namespace
@@ -56,6 +65,7 @@ LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {
       document.filters.assign(trial.cameras.size(), filters);
     return true;
   });
+  bool tracked_elsewhere = false;
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
     const std::filesystem::path path = TrackingPath(DefaultTrackingFolder(trial), trial, bone);
     const auto load = [&] {
@@ -64,10 +74,16 @@ LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {
       BoneTrack track = *stored;
       track.curve.Assign(ColumnForBone(table, path, trial, bone, &loaded.warnings));
       track.DropStaleFits(stored->curve);
+      tracked_elsewhere |= !SamePoses(track.curve, stored->curve);
       stored = std::make_shared<BoneTrack>(std::move(track));
       return table.bones.size() == 1 && std::ssize(table.bones.front()) <= trial.frame_count;
     };
     LoadFile(loaded, path, load, &loaded.unusable_tracks);
+  }
+  if (tracked_elsewhere) {
+    Corrections& corrections = document.sets[document.active_set].corrections;
+    corrections =
+        RecordedCorrections(DefaultTrackingFolder(trial), trial, loaded.warnings).value_or(corrections);
   }
   return loaded;
 }

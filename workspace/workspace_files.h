@@ -25,7 +25,7 @@ struct LoadedTrial {
 };
 
 // Reads a trial and the work saved beside it. Where Tracking/ or xParameters/ differ from the session file,
-// another program has changed them, and they win.
+// another program has changed them, and they win, with the corrections of a run record in Tracking/.
 LoadedTrial LoadTrialAndWork(const std::filesystem::path& trial_path);
 LoadedTrial LoadWork(std::shared_ptr<const Trial> trial);
 

@@ -121,11 +121,14 @@ void Worker::OpenDevice(std::optional<DeviceOptions> options, JobDone done) {
 }
 
 std::stop_source Worker::Run(EngineWork work, JobDone done) {
-  workspace_.trial();
   const std::shared_ptr<const Trial>& trial = workspace_.shared_trial();
-  return Submit(
-      {[this, trial, work = std::move(work)](const std::stop_token& stop) { work(EngineFor(trial), stop); },
-       std::move(done), trial});
+  const auto run = [this, trial, document = workspace_.document(),
+                    work = std::move(work)](const std::stop_token& stop) {
+    Engine& engine = EngineFor(trial);
+    engine.SetCorrections(document.sets[document.active_set].corrections);
+    work(engine, stop);
+  };
+  return Submit({run, std::move(done), trial});
 }
 
 std::stop_source Worker::RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done) {
@@ -143,6 +146,7 @@ std::stop_source Worker::OpenTrial(const std::filesystem::path& path, JobDone do
 
 std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDone done) {
   Validate(request, workspace_.trial());
+  if (request.corrections.empty() && !request.as_calibrated) request.corrections = workspace_.corrections();
   struct State {
     TrackRequest request;
     FitListener on_fit;
@@ -150,6 +154,7 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
     std::mutex mutex;
     std::vector<Fit> fresh;  // fits come faster than they can be applied singly
     TrackProgress progress;
+    std::optional<Corrections> corrections;  // of the latest fit
   };
   const auto state = std::make_shared<State>(std::move(request), std::move(on_fit));
   const auto apply = [this, state, trial = workspace_.shared_trial(),
@@ -157,8 +162,10 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
     std::unique_lock lock(state->mutex);
     const std::vector<Fit> fits = std::exchange(state->fresh, {});
     const TrackProgress progress = state->progress;
+    const std::optional<Corrections> corrections = std::exchange(state->corrections, {});
     lock.unlock();
     if (trial != workspace_.shared_trial()) return;
+    if (corrections) workspace_.ApplyCorrections(set, *corrections, gesture);
     workspace_.ApplyFits(set, fits, gesture);
     for (const Fit& fit : fits) {
       if (state->on_fit) state->on_fit(fit, progress);
@@ -167,13 +174,19 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
   };
   return Run(
       [this, state, apply](Engine& engine, const std::stop_token& stop) {
-        state->summary = bonetrack::Track(engine, state->request, stop,
-                                          [&](const Fit& fit, const TrackProgress& progress) {
-                                            const std::lock_guard lock(state->mutex);
-                                            if (state->fresh.empty()) PostIfAlive(apply);
-                                            state->fresh.push_back(fit);
-                                            state->progress = progress;
-                                          });
+        const auto collect = [&](const Fit& fit, const TrackProgress& progress) {
+          const std::lock_guard lock(state->mutex);
+          if (state->fresh.empty()) PostIfAlive(apply);
+          state->fresh.push_back(fit);
+          state->progress = progress;
+          state->corrections = engine.corrections();
+        };
+        state->summary = bonetrack::Track(engine, state->request, stop, collect);
+        if (!state->summary.fits.empty()) {
+          const std::lock_guard lock(state->mutex);
+          state->corrections = state->summary.corrections;
+          PostIfAlive(apply);
+        }
         if (state->summary.failure) throw DeviceError(*state->summary.failure);
       },
       [state, done = std::move(done)](const JobError& error) { done(state->summary, error); });

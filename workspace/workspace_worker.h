@@ -38,8 +38,9 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  // Runs `work` on the trial that is open now. It must not touch the workspace: capture copies. If another
-  // trial is opened meanwhile, the job is stopped and ends with an error.
+  // Runs `work` on the trial that is open now, with the active set's corrections. It must not touch the
+  // workspace: capture copies. If another trial is opened meanwhile, the job is stopped and ends with an
+  // error.
   std::stop_source Run(EngineWork work, JobDone done);
   // Work that needs no device.
   std::stop_source RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done);
@@ -49,7 +50,8 @@ class Worker {
 
   // Fits go into the set that is active now as they come, as one undo step; those finished before a cancel
   // or a failure stay. `on_fit` is called after each is applied. Build the request from Workspace::Request
-  // and Workspace::Cost.
+  // and Workspace::Cost. Unless it is as_calibrated, it goes on from the set's corrections; the set gets the
+  // run's.
   std::stop_source Track(TrackRequest request, FitListener on_fit, TrackDone done);
 
   // Opens the device ahead of its first use; with options, changes to that device.

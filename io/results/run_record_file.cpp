@@ -10,7 +10,7 @@
 namespace bonetrack {
 namespace {
 
-constexpr int kRunRecordVersion = 1;
+constexpr int kRunRecordVersion = 2;
 
 }  // namespace
 
@@ -19,21 +19,26 @@ std::filesystem::path RunRecordPath(const std::filesystem::path& folder, const s
 }
 
 RunRecord ReadRunRecord(const std::filesystem::path& path) {
+  const std::string text = ReadTextFile(path);
   try {
-    const nlohmann::json json = nlohmann::json::parse(ReadTextFile(path));
-    if (json.at("format_version") != kRunRecordVersion) {
-      throw FileError(path,
-                      "another version of Bonetrack wrote this run record; use that version or a newer one");
+    const nlohmann::json json = nlohmann::json::parse(text);
+    const nlohmann::json& version = json.at("format_version");
+    if (version == 1 || version == kRunRecordVersion) {
+      return {.program_version = json.at("program_version"),
+              .device = json.at("device"),
+              .settings = json.at("settings"),
+              .tracking_seconds = json.at("tracking_seconds"),
+              .finished = json.at("finished"),
+              .trial = json.value("trial", ""),
+              .corrections = JsonStoredCorrections(json.value("corrections", nlohmann::json::array())),
+              .given_corrections =
+                  JsonStoredCorrections(json.value("given_corrections", nlohmann::json::array()))};
     }
-    return {.program_version = json.at("program_version"),
-            .device = json.at("device"),
-            .settings = json.at("settings"),
-            .tracking_seconds = json.at("tracking_seconds"),
-            .finished = json.at("finished"),
-            .trial = json.value("trial", "")};
-  } catch (const nlohmann::json::exception& error) {
+  } catch (const std::exception& error) {
     throw FileError(path, fmt::format("not a run record; track again to replace it ({})", error.what()));
   }
+  throw FileError(path,
+                  "another version of Bonetrack wrote this run record; use that version or a newer one");
 }
 
 void WriteRunRecord(const std::filesystem::path& path, const RunRecord& record) {
@@ -43,7 +48,9 @@ void WriteRunRecord(const std::filesystem::path& path, const RunRecord& record) 
                                {"settings", record.settings},
                                {"tracking_seconds", record.tracking_seconds},
                                {"finished", record.finished},
-                               {"trial", record.trial}};
+                               {"trial", record.trial},
+                               {"corrections", StoredCorrectionsJson(record.corrections)},
+                               {"given_corrections", StoredCorrectionsJson(record.given_corrections)}};
   WriteAtomically(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 

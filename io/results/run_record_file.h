@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "io/cameras/stored_correction.h"
+
 namespace bonetrack {
 
 // What made a set of tracks.
@@ -15,6 +17,9 @@ struct RunRecord {
   double tracking_seconds = 0;
   bool finished = false;  // not interrupted, and no frame was unreadable
   std::string trial;      // its path, from the record's folder
+  // Per camera: those that the poses were found with, and those that the run began with. Version 1 has none.
+  std::vector<StoredCorrection> corrections;
+  std::vector<StoredCorrection> given_corrections;
   bool operator==(const RunRecord&) const = default;
 };
 

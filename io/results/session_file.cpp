@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "io/cameras/stored_correction.h"
 #include "io/text/pose_json.h"
 
 namespace bonetrack {
@@ -136,6 +137,12 @@ Document JsonDocument(const Json& json, const Trial& trial, std::vector<std::str
   for (const Json& entry : json.at("sets")) {
     TrackingSet& set = document.sets.emplace_back(
         TrackingSet{static_cast<int>(document.sets.size()), entry.at("name"), empty.bones});
+    const std::optional<Corrections> corrections =
+        RestoreCorrections(trial, JsonStoredCorrections(entry.value("corrections", Json::array())));
+    set.corrections = corrections.value_or(Corrections());
+    if (!corrections)
+      left_out.push_back(
+          fmt::format("the cameras' corrections in {} are for other calibrations; track again", set.name));
     for (const auto& [name, track] : entry.at("bones").items()) {
       if (const int bone = bone_named(name); bone < trial.bone_count()) {
         set.bones[bone] = std::make_shared<BoneTrack>(JsonTrack(track, trial, bone, left_out));
@@ -174,6 +181,8 @@ std::string FormatSession(const Trial& trial, const Document& document) {
     for (int bone = 0; bone < trial.bone_count(); ++bone)
       bones[trial.bones[bone].name] = TrackJson(*set.bones[bone]);
     json["sets"].push_back({{"name", set.name}, {"bones", std::move(bones)}});
+    if (!set.corrections.empty())
+      json["sets"].back()["corrections"] = StoredCorrectionsJson(StoreCorrections(trial, set.corrections));
   }
   for (int bone = 0; bone < trial.bone_count(); ++bone)
     json["pivots"][trial.bones[bone].name] = PoseJson(document.bone_from_pivot[bone]);

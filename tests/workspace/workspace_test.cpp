@@ -1,6 +1,8 @@
 #include "workspace/workspace.h"
 
+#include "io/cameras/camera_file.h"
 #include "io/disk/files.h"
+#include "io/results/run_record_file.h"
 #include "io/results/session_file.h"
 #include "io/trial/trial_layout.h"
 #include "io/trial/write_trial.h"
@@ -30,6 +32,7 @@ class Work : public testing::Test {
                               {0.5, 0.4, 0.1},
                               {{SharpenFilter{1, 2}}, {GaussianFilter{3}}}});
     workspace_.SetBackgroundThreshold(0.2);
+    workspace_.SetCorrections(corrections_);
     workspace_.SetPivot(1, RandomPose(random_));
   }
 
@@ -40,6 +43,8 @@ class Work : public testing::Test {
   const TempFolder folder_;
   const std::filesystem::path path_ =
       WriteTrial(folder_.path(), MakePhantom({.frames = 5, .width = 64, .height = 64}).trial);
+  const Corrections corrections_ = {{},
+                                    {1.5, PoseFromSixNumbers({1, 0, 0, 0.2, 0, 0}), Warp(), {{2, 1}}, {3}}};
   Random random_{7};
   Workspace workspace_;
 };
@@ -71,6 +76,8 @@ TEST_F(Work, OneSaveKeepsEverything) {
   Workspace reopened;
   reopened.Open(path_);
   EXPECT_EQ(Content(reopened), Content(workspace_));
+  EXPECT_TRUE(reopened.corrections() == corrections_);
+  EXPECT_TRUE(reopened.sets()[0].corrections.empty());
   EXPECT_EQ(reopened.fits(1).at(3).uncertainty_in_plane, 0.04);
   EXPECT_EQ(reopened.fits(1).at(3).uncertainty_in_depth, 3);
   EXPECT_TRUE(
@@ -89,6 +96,35 @@ TEST_F(Work, Version1SessionFilesOpenWhole) {
   EXPECT_EQ(workspace_.filters(0).radiograph, (std::vector<Filter>{{SobelFilter{0.25, 2}, false}}));
   EXPECT_EQ(workspace_.pivot(0).translation(), Vec3(4, 5, 6));
   EXPECT_EQ(workspace_.background_threshold(), 0.2);
+}
+
+TEST_F(Work, PosesFromARunBringItsCorrections) {
+  const Trial trial = workspace_.trial();
+  for (const char* name : {"Results", "Tracking"}) {
+    WriteTracking(TrackingPath(folder_ / name, trial, 0), PoseSeries(5, RandomPose(random_)));
+    WriteRunRecord(RunRecordPath(folder_ / name, trial.name),
+                   {.corrections = StoreCorrections(trial, corrections_)});
+  }
+  workspace_.ImportTracking(TrackingPath(folder_ / "Results", trial, 0), 0);
+  EXPECT_TRUE(workspace_.corrections() == corrections_);
+  workspace_.Undo();
+  EXPECT_FALSE(workspace_.CanUndo());
+  workspace_.Open(path_);
+  EXPECT_TRUE(workspace_.corrections() == corrections_);
+  workspace_.SetCorrections({});
+  workspace_.Save();
+  workspace_.Open(path_);
+  EXPECT_TRUE(workspace_.corrections().empty()) << "the session is newer than the record";
+}
+
+TEST_F(Work, CorrectionsDoNotOutliveTheirCalibration) {
+  workspace_.SetCorrections(corrections_);
+  workspace_.Save();
+  WriteCamera(workspace_.trial().calibration_files[1],
+              corrections_[1].Applied(workspace_.trial().cameras[1]));
+  workspace_.Open(path_);
+  EXPECT_TRUE(workspace_.corrections().empty());
+  EXPECT_THAT(workspace_.warnings(), testing::ElementsAre(testing::HasSubstr("other calibrations")));
 }
 
 TEST_F(Work, FailedLoadsAndBadEditsChangeNothing) {
