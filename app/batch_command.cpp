@@ -64,6 +64,7 @@ void AddBatchCommand(CLI::App& app, Context& context) {
   command.add_flag("--auto", batch.auto_method,
                    "Track XML files with the default tracker, and not the swarm");
   command.add_flag("--contact", batch.contact, "Keep the trials' bones from passing through each other");
+  AddCorrectionOptions(command, batch.as_calibrated, batch.corrections);
   const std::string cluster = "Clusters";
   CLI::Option* slurm = AddPath(command, "--slurm", options.slurm.folder,
                                "Write a Slurm job array here, one task for each file", "DIR")

@@ -40,6 +40,13 @@ void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& pref
   command.add_flag("--" + prefix + "radians", format.radians, files + " give yaw, pitch and roll in radians");
 }
 
+void AddCorrectionOptions(CLI::App& command, bool& as_calibrated, std::filesystem::path& file) {
+  command.add_flag("--as-calibrated", as_calibrated,
+                   "Take the cameras' timing and geometry as given, and find no corrections");
+  AddPath(command, "--corrections", file,
+          "Start from these corrections of the cameras, saved from another trial of the day");
+}
+
 std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const Context& context) {
   auto trial = std::make_shared<const Trial>(LoadTrial(path, ItkReaders()));
   for (const std::string& warning : trial->warnings) context.Warn(warning);
@@ -53,6 +60,14 @@ std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Tri
       ReadTrialPoses(folder.empty() ? DefaultTrackingFolder(trial) : folder, trial, format, &warnings);
   for (const std::string& warning : warnings) context.Warn(warning);
   return poses;
+}
+
+Corrections OpenCorrections(const std::filesystem::path& folder, const LoadedTrial& saved,
+                            const Context& context) {
+  std::vector<std::string> warnings;
+  Corrections corrections = SavedCorrections(folder, saved, warnings);
+  for (const std::string& warning : warnings) context.Warn(warning);
+  return corrections;
 }
 
 std::shared_ptr<Device> OpenChosenDevice(const Context& context) {

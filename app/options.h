@@ -51,12 +51,18 @@ void AddUnits(CLI::App& command, TrackingFormat& format, const std::string& pref
 void AddPoses(CLI::App& command, std::filesystem::path& folder, TrackingFormat& format);
 void AddLengthUnit(CLI::App& command, std::string& unit);
 
+// --as-calibrated and --corrections.
+void AddCorrectionOptions(CLI::App& command, bool& as_calibrated, std::filesystem::path& file);
+
 // These show their warnings.
 std::shared_ptr<const Trial> OpenTrial(const std::filesystem::path& path, const Context& context);
 std::vector<PoseSeries> OpenPoses(const std::filesystem::path& folder, const Trial& trial,
                                   const TrackingFormat& format, const Context& context);
 SavedTracks OpenTracks(const std::filesystem::path& folder, const std::shared_ptr<const Trial>& trial,
                        const TrackingFormat& format, const Context& context);
+
+Corrections OpenCorrections(const std::filesystem::path& folder, const LoadedTrial& saved,
+                            const Context& context);
 
 std::shared_ptr<Device> OpenChosenDevice(const Context& context);
 

@@ -22,8 +22,10 @@ void RunRender(const RenderOptions& options, Context& context) {
   const std::map<int, Pose> placed =
       PosesInFrame(OpenPoses(options.poses, *trial, options.format, context), options.frame);
   if (placed.empty()) context.Warn(fmt::format("no bone has a pose in frame {}", options.frame));
-  const CostSettings settings = ChooseCost(CostKind::kNcc, options.filters, LoadWork(trial));
+  const LoadedTrial saved = LoadWork(trial);
+  const CostSettings settings = ChooseCost(CostKind::kNcc, options.filters, saved);
   Engine engine(OpenChosenDevice(context), trial);
+  engine.SetCorrections(OpenCorrections(options.poses, saved, context));
   std::vector<std::string> files;
   for (int camera = 0; camera < trial->camera_count(); ++camera) {
     const std::string stem =

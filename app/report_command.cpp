@@ -24,11 +24,14 @@ void RunReport(const ReportOptions& options, Context& context) {
   content.poses = std::move(tracks.poses);
   content.fits = std::move(tracks.fits);
   content.run = tracks.run;
+  content.corrections = tracks.corrections;
   if (!options.reference.empty()) content.reference_bone = trial->BoneIndex(options.reference);
   std::optional<Engine> engine;
   try {
-    if (content.worst_frame_count > 0)
-      content.draw_overlay = ReportOverlays(engine.emplace(OpenChosenDevice(context), trial));
+    if (content.worst_frame_count > 0) {
+      engine.emplace(OpenChosenDevice(context), trial).SetCorrections(content.corrections);
+      content.draw_overlay = ReportOverlays(*engine);
+    }
   } catch (const DeviceError& error) {
     context.Warn(fmt::format("the page has no overlays: {}", error.what()));
   }

@@ -19,9 +19,11 @@ struct ScoreOptions {
 void RunScore(const ScoreOptions& options, Context& context) {
   const auto trial = OpenTrial(options.trial, context);
   const std::vector<PoseSeries> poses = OpenPoses(options.poses, *trial, options.format, context);
-  CostSettings cost = ChooseCost(options.cost, options.filters, LoadWork(trial));
+  const LoadedTrial saved = LoadWork(trial);
+  CostSettings cost = ChooseCost(options.cost, options.filters, saved);
   if (options.background) cost.background_threshold = options.background;
   Engine engine(OpenChosenDevice(context), trial);
+  engine.SetCorrections(OpenCorrections(options.poses, saved, context));
   std::string table = "frame,bone";
   for (int camera = 1; camera <= trial->camera_count(); ++camera) table += fmt::format(",camera{}", camera);
   Json rows = Json::array();

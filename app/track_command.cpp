@@ -47,6 +47,7 @@ void RunTrack(const TrackJob& options, Context& context) {
                {"ray_samples", summary.ray_samples},
                {"resumed", result.resumed},
                {"interrupted", summary.cancelled},
+               {"corrections", Json(CorrectionsJson(result.corrections))},
                {"needs_a_look", Json::array()}};
   std::string flagged;
   for (const FitStatus status : kFitStatuses)
@@ -67,8 +68,12 @@ void RunTrack(const TrackJob& options, Context& context) {
     if (result.resumed > 0) fmt::print("Kept {} poses from the earlier run.\n", result.resumed);
     fmt::print("Tracked {} pose{} in {:.3g} s. Results are in {}\n", result.bone_frames,
                result.bone_frames == 1 ? "" : "s", summary.seconds, job.out_folder.string());
+    for (const auto* sentences : {&result.corrections.given, &result.corrections.found}) {
+      for (const std::string& sentence : *sentences) fmt::print("{}\n", sentence);
+    }
     fmt::print("{}", flagged.empty() ? "No frame needs a look.\n" : "These frames need a look:\n" + flagged);
   }
+  for (const std::string& fault : result.corrections.faults) context.Warn(fault);
   for (const std::string& problem : ProblemsOf(summary)) {
     fmt::print(stderr, "error: {}\n", problem);
     context.exit_status = 1;
@@ -104,6 +109,9 @@ void AddTrackCommand(CLI::App& app, Context& context) {
   command.add_flag("--contact", settings.contact,
                    "Keep bones from passing through each other, and report their distances");
   command.add_flag("--resume", job.resume, "Keep the poses that an interrupted run left in --out");
+  AddCorrectionOptions(command, settings.as_calibrated, job.corrections);
+  AddPath(command, "--save-corrections", job.save_corrections,
+          "Save the corrections of the cameras, for the day's other trials");
   AddChoice(command, "--method", settings.method, kMethodNames,
             "The default tracker, or the classic swarm or simplex");
   AddChoice(command, "--cost", settings.cost.kind, kCostNames, "What is minimised");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/cameras/corrections_file.h"
 #include "io/settings/filter_file.h"
 #include "workspace/exports.h"
 
@@ -28,7 +29,10 @@ class Call {
   Outcome operator()(const GetPose& request) const {
     return Reply(workspace_.PoseAt(BoneOf(request.bone), FrameOf(request.frame)));
   }
-  Outcome operator()(const GetReport&) const { return Fits{workspace_.Report()}; }
+  Outcome operator()(const GetReport&) const {
+    return Fits{.fits = workspace_.Report(),
+                .corrections = DescribeCorrections(workspace_.trial(), workspace_.corrections())};
+  }
 
   Outcome operator()(const LoadTrial& request) const {
     return service_->worker.OpenTrial(request.path, [*this](const JobError& error) {
@@ -51,6 +55,14 @@ class Call {
   }
   Outcome operator()(const LoadFilters& request) const {
     workspace_.SetFilters(request.camera, ReadFilters(request.path));
+    return Done();
+  }
+  Outcome operator()(const LoadCorrections& request) const {
+    workspace_.SetCorrections(ReadCorrections(request.path, workspace_.trial()));
+    return Done();
+  }
+  Outcome operator()(const SaveCorrections& request) const {
+    WriteCorrections(request.path, workspace_.trial(), workspace_.corrections());
     return Done();
   }
   Outcome operator()(const SetFrame& request) const {
@@ -214,7 +226,8 @@ class Call {
                 fmt::format("{} is {} in frame {}: {}", workspace_.trial().bones[fit.bone].name,
                             StatusName(fit.status), fit.frame, fit.note));
           }
-          reply_(Fits{summary.fits, summary.cancelled || error, summary.unreadable_frames});
+          reply_(Fits{summary.fits, summary.cancelled || error, summary.unreadable_frames,
+                      DescribeCorrections(workspace_.trial(), workspace_.corrections())});
         });
   }
 

@@ -121,7 +121,8 @@ TrackRange ReadTrack(Params& in) {
       .swarm = {in.Number("swarm_min", swarm.min_offset), in.Number("swarm_max", swarm.max_offset),
                 in.Int("max_epochs", swarm.max_epochs), in.Int("max_stall", swarm.max_stall)},
       .repeats = in.Int("repeats", 1),
-      .contact = in.Flag("contact", false)};
+      .contact = in.Flag("contact", false),
+      .as_calibrated = in.Flag("as_calibrated", false)};
   return request;
 }
 
@@ -133,6 +134,8 @@ std::optional<Request> ReadMethod(const std::string& method, Params& in) {
   if (method == "load_tracking") return LoadTracking{in.File()};
   if (method == "save_tracking") return SaveTracking{in.File()};
   if (method == "load_filters") return LoadFilters{in.Int("camera", kAllCameras), in.Path()};
+  if (method == "load_corrections") return LoadCorrections{in.Path()};
+  if (method == "save_corrections") return SaveCorrections{in.Path()};
   if (method == "set_frame") return SetFrame{AsInt(in.Required("frame"), "frame")};
   if (method == "get_pose") return in.BoneAndFrame();
   if (method == "set_pose") return SetPose{in.BoneAndFrame(), AsPose(in.Required("pose"))};
@@ -195,7 +198,9 @@ struct ResultJson {
     for (const Fit& fit : fits.fits) list.push_back(FitJson(fit));
     return {{"fits", std::move(list)},
             {"cancelled", fits.cancelled},
-            {"unreadable_frames", fits.unreadable_frames}};
+            {"unreadable_frames", fits.unreadable_frames},
+            {"corrections", CorrectionsJson(fits.corrections)},
+            {"messages", fits.corrections.Sentences()}};
   }
   Json operator()(const Located& located) const {
     Json list = Json::array();

@@ -9,6 +9,7 @@
 #include "io/poses/tracking_file.h"
 #include "tracking/locate/locate.h"
 #include "tracking/track.h"
+#include "workspace/correction_report.h"
 
 // What both protocols decode to, and what they encode. docs/protocol.md describes each.
 namespace bonetrack::rpc {
@@ -77,6 +78,12 @@ struct TrackRange {
 struct FindBone : GetPose {
   std::vector<std::optional<Vec2>> clicks;
 };
+struct LoadCorrections {
+  std::filesystem::path path;
+};
+struct SaveCorrections {
+  std::filesystem::path path;
+};
 struct GetReport {};
 struct Save {};
 struct Undo {};
@@ -85,10 +92,10 @@ struct Redo {};
 struct Cancel {};
 struct Disconnect {};
 
-using Request =
-    std::variant<Ping, GetVersion, Describe, LoadTrial, LoadTracking, SaveTracking, LoadFilters, SetFrame,
-                 GetPose, SetPose, Score, SetBackground, GetImages, Optimise, SaveDrrs, SetVisible,
-                 TrackRange, FindBone, GetReport, Save, Undo, Redo, Cancel, Disconnect>;
+using Request = std::variant<Ping, GetVersion, Describe, LoadTrial, LoadTracking, SaveTracking, LoadFilters,
+                             SetFrame, GetPose, SetPose, Score, SetBackground, GetImages, Optimise, SaveDrrs,
+                             SetVisible, TrackRange, FindBone, LoadCorrections, SaveCorrections, GetReport,
+                             Save, Undo, Redo, Cancel, Disconnect>;
 
 struct Done {};
 struct Failure {
@@ -107,6 +114,7 @@ struct Fits {
   std::vector<Fit> fits;
   bool cancelled = false;
   std::vector<std::string> unreadable_frames;
+  CorrectionReport corrections;
 };
 
 using Reply = std::variant<Done, Failure, int, TrialFacts, Pose, Costs, Comparison, Fits, Located>;

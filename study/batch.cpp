@@ -1,6 +1,6 @@
 #include "study/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -57,12 +57,18 @@ BatchOutcome RunOne(const BatchRequest& request, int index, const DeviceOptions&
   try {
     const bool xml = LowerCaseExtension(file) == ".xml";
     const TrackJob job = {.trial = file,
-                          .settings = {.contact = request.contact, .seed = request.seed},
+                          .corrections = request.corrections,
+                          .settings = {.contact = request.contact,
+                                       .seed = request.seed,
+                                       .as_calibrated = request.as_calibrated},
                           .out_folder = OutFolderOf(request, index),
                           .resume = request.resume};
-    const TrackJobResult result =
-        xml ? RunXmlJob({file, request.auto_method, request.resume, request.seed}, hooks, stop)
-            : RunTrackJob(job, hooks, stop);
+    const TrackJobResult result = xml ? RunXmlJob({file, request.auto_method, request.resume, request.seed,
+                                                   request.as_calibrated, request.corrections},
+                                                  hooks, stop)
+                                      : RunTrackJob(job, hooks, stop);
+    if (result.corrections.FoundAny())
+      warn(fmt::format("{}: {}", file.string(), fmt::join(result.corrections.Sentences(), " ")));
     const std::vector<std::string> problems = ProblemsOf(result.summary);
     outcome.ok = static_cast<int>(std::ranges::count(result.summary.fits, FitStatus::kOk, &Fit::status));
     outcome.flagged = static_cast<int>(result.summary.fits.size()) - outcome.ok;

@@ -18,6 +18,8 @@ struct BatchRequest {
   std::filesystem::path out_folder;
   bool auto_method = false;  // for XML files; trials always use it
   bool contact = false;
+  bool as_calibrated = false;
+  std::filesystem::path corrections;  // a corrections file for all the trials, in place of their own
   bool resume = false;
   uint64_t seed = 0;
   DeviceOptions device;            // without a choice, every GPU, else every processor

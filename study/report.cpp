@@ -10,6 +10,7 @@
 #include "core/version.h"
 #include "io/images/image_file.h"
 #include "study/chart.h"
+#include "workspace/correction_report.h"
 
 namespace bonetrack {
 namespace {
@@ -44,7 +45,7 @@ class ReportPage {
   }
 
   std::string Html() const {
-    std::string body = Summary() + Flagged() + WorstFrames();
+    std::string body = Summary() + CameraCorrections() + Flagged() + WorstFrames();
     for (const int bone : bones_) body += BoneCharts(bone);
     for (const int bone : bones_) body += JointCharts(content_.reference_bone.value_or(bones_.front()), bone);
     return fmt::format(
@@ -72,6 +73,18 @@ class ReportPage {
       html += "\n";
     }
     return html + "</table>\n";
+  }
+
+  std::string CameraCorrections() const {
+    const Corrections given =
+        content_.run ? RestoreCorrections(trial_, content_.run->given_corrections).value_or(Corrections())
+                     : Corrections();
+    std::string items;
+    for (const std::string& sentence : DescribeCorrections(trial_, content_.corrections, given).Sentences())
+      items += fmt::format("<li>{}\n", HtmlText(sentence));
+    if (items.empty()) return "";
+    return "<h2>Corrections of the cameras</h2>\n<ul>\n" + items +
+           "</ul>\n<p>The poses and the overlays use the corrected cameras.</p>\n";
   }
 
   std::string Flagged() const {

@@ -17,6 +17,7 @@ struct ReportContent {
   std::vector<PoseSeries> poses;  // per bone of the trial; empty for one that was not tracked
   std::vector<Fit> fits;          // may be empty
   std::optional<RunRecord> run;
+  Corrections corrections;  // those of the poses
   // Joint angles are shown for the other bones against this one; by default, the first that was tracked.
   std::optional<int> reference_bone;
   int worst_frame_count = 4;

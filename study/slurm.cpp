@@ -31,6 +31,8 @@ std::filesystem::path WriteSlurmJob(const SlurmRequest& request) {
                                           ShellPath(request.folder / "outcomes"));
   std::string options = fmt::format(" --resume --seed {}{}{}", batch.seed, batch.auto_method ? " --auto" : "",
                                     batch.contact ? " --contact" : "");
+  if (batch.as_calibrated) options += " --as-calibrated";
+  if (!batch.corrections.empty()) options += " --corrections " + ShellPath(batch.corrections);
   if (!batch.out_folder.empty()) options += " --out " + ShellPath(batch.out_folder);
   if (!batch.device.choice.empty()) options += " --device " + ShellWord(batch.device.choice);
   std::string files;

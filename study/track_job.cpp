@@ -7,6 +7,7 @@
 
 #include "core/stopwatch.h"
 #include "core/version.h"
+#include "io/cameras/corrections_file.h"
 #include "io/disk/files.h"
 #include "io/medical/readers.h"
 #include "io/results/report_file.h"
@@ -20,7 +21,16 @@
 namespace bonetrack {
 namespace {
 
+// Present only when on, so that the settings of older records compare equal.
+constexpr const char* kAsCalibratedSetting = "as_calibrated";
+
 using FitTable = std::map<std::pair<int, int>, Fit>;  // by frame and bone
+
+std::shared_ptr<const Trial> LoadJobTrial(const TrackJob& job) {
+  const auto trial = std::make_shared<Trial>(LoadTrial(job.trial, ItkReaders()));
+  if (!job.corrections.empty()) trial->corrections = ReadCorrections(job.corrections, *trial);
+  return trial;
+}
 
 TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>& shared_trial,
                          std::vector<std::string>& warnings) {
@@ -65,7 +75,9 @@ class Results {
   Results(const TrackJob& job, const Trial& trial, const TrackRequest& request)
       : folder_(job.out_folder),
         trial_(trial),
-        record_{.program_version = std::string(Version()), .settings = DescribeRequest(request, trial)} {
+        record_{.program_version = std::string(Version()),
+                .settings = DescribeRequest(request, trial),
+                .given_corrections = StoreCorrections(trial, {})} {
     if (!job.filters.empty()) record_.settings["filters"] = job.filters.filename().string();
     for (const BoneTask& task : request.bones) bones_.push_back(task.bone);
     record_.trial =
@@ -74,6 +86,8 @@ class Results {
     const bool ours = earlier && earlier->trial == record_.trial;
     if (earlier && job.resume) Continue(*earlier);
     if (ours) Read(job.resume);
+    if (ours && KeepsPoses())
+      kept_corrections_ = RestoreCorrections(trial, earlier->corrections).value_or(Corrections());
     // Without a resume, frames outside the range become NaN.
     const bool narrower = ours && !job.resume && std::ssize(FramesOf(request)) < trial.frame_count &&
                           earlier->settings != record_.settings;
@@ -88,8 +102,17 @@ class Results {
   }
 
   bool finished() const { return finished_; }
+  // Those that the poses which stay in the folder were found with.
+  const Corrections& kept_corrections() const { return kept_corrections_; }
+  bool KeepsPoses() const {
+    return std::ranges::any_of(fits_,
+                               [](const auto& entry) { return entry.second.status <= FitStatus::kDoubtful; });
+  }
   FitTable& fits() { return fits_; }
   RunRecord& record() { return record_; }
+  void SetCorrections(const Corrections& corrections) {
+    record_.corrections = StoreCorrections(trial_, corrections);
+  }
   // Files that hold something which this run will not make again.
   const std::vector<std::filesystem::path>& foreign() const { return foreign_; }
 
@@ -142,6 +165,14 @@ class Results {
           folder_, fmt::format("was tracked with {} {}; give the same options, or leave out --resume", name,
                                earlier.settings[name]));
     }
+    if (earlier.settings.contains(kAsCalibratedSetting) != record_.settings.contains(kAsCalibratedSetting)) {
+      throw FileError(
+          folder_, fmt::format("was tracked {} --as-calibrated; give the same options, or leave out --resume",
+                               earlier.settings.contains(kAsCalibratedSetting) ? "with" : "without"));
+    }
+    if (!RestoreCorrections(trial_, earlier.corrections))
+      throw FileError(folder_,
+                      "was tracked with other calibrations than the trial now has; leave out --resume");
     finished_ = earlier.finished && earlier.settings == record_.settings;
     record_.tracking_seconds = earlier.tracking_seconds;
   }
@@ -155,7 +186,8 @@ class Results {
         if (!resume) continue;
         if (!poses.contains(fit.bone)) poses[fit.bone] = ReadBonePoses(folder_, trial_, fit.bone);
         fit.lab_from_bone = poses[fit.bone][fit.frame];
-        if (fit.lab_from_bone.has_value() != (fit.status <= FitStatus::kDoubtful)) {
+        if (fit.lab_from_bone.has_value() != (fit.status <= FitStatus::kDoubtful) ||
+            fit.note == kProvisionalNote) {
           finished_ = false;
           continue;
         }
@@ -169,6 +201,7 @@ class Results {
   std::vector<int> bones_;
   RunRecord record_;
   FitTable fits_;
+  Corrections kept_corrections_;
   bool finished_ = false;
   std::vector<std::filesystem::path> foreign_;
 };
@@ -195,14 +228,26 @@ bool SkipFinished(TrackRequest& request, const FitTable& fits, int& finished) {
   return true;
 }
 
+void Conclude(const TrackJob& job, const Results& results, TrackJobResult& result) {
+  result.summary.fits = results.Own();
+  result.corrections = DescribeCorrections(*result.trial, result.summary.corrections);
+  if (job.save_corrections.empty() || result.summary.cancelled || result.summary.failure) return;
+  WriteCorrections(result.files.emplace_back(job.save_corrections), *result.trial,
+                   result.summary.corrections);
+}
+
 }  // namespace
 
 TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, const std::stop_token& stop) {
-  TrackJobResult result = {.trial = std::make_shared<const Trial>(LoadTrial(job.trial, ItkReaders()))};
+  TrackJobResult result = {.trial = LoadJobTrial(job)};
   const Trial& trial = *result.trial;
   std::vector<std::string> warnings;
   TrackRequest request = MakeRequest(job, result.trial, warnings);
   RequireWritableFolder(job.out_folder);
+  if (!job.save_corrections.empty()) {
+    RequireCorrectionsFileOrNone(job.save_corrections);
+    RequireWritableFolder(std::filesystem::absolute(job.save_corrections).parent_path());
+  }
   const FileLock lock(job.out_folder / fmt::format(".{}.lock", trial.name));
   if (lock.held_by_another())
     throw FileError(
@@ -215,9 +260,12 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
   std::ranges::for_each(warnings, warn);
   result.skipped = !SkipFinished(request, results.fits(), result.resumed) || results.finished();
   if (result.skipped) {
-    result.summary.fits = results.Own();
+    result.summary.corrections = InEffect(trial, results.kept_corrections());
+    Conclude(job, results, result);
     return result;
   }
+  if (job.resume || (!request.as_calibrated && job.corrections.empty()))
+    request.corrections = results.kept_corrections();
 
   Engine engine(hooks.open_device(), result.trial);
   result.device = results.record().device = Describe(*engine.device()).name;
@@ -225,6 +273,7 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
     warn(fmt::format("{} is replaced; its content is kept as {}", path.string(),
                      KeepCopy(path).filename().string()));
   const FitTable earlier = results.fits();
+  const bool keeps_poses = results.KeepsPoses();
   const Stopwatch clock;
   double next_write = 3;
   result.summary = Track(engine, request, stop, [&](const Fit& fit, const TrackProgress& progress) {
@@ -233,6 +282,7 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
     result.bone_frames = progress.done;
     if (hooks.on_fit) hooks.on_fit(fit, progress);
     if (const double now = clock.Seconds(); now > next_write) {
+      results.SetCorrections(engine.corrections());
       results.Write();
       next_write = now + std::max(3.0, 30 * (clock.Seconds() - now));
     }
@@ -240,8 +290,16 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
   results.record().tracking_seconds += result.summary.seconds;
   results.record().finished =
       !result.summary.cancelled && !result.summary.failure && result.summary.unreadable_frames.empty();
+  results.SetCorrections(result.summary.corrections);
   result.files = results.Write();
-  result.summary.fits = results.Own();
+  if (keeps_poses &&
+      OfTheRig(result.summary.corrections) != OfTheRig(InEffect(trial, results.kept_corrections()))) {
+    warn(
+        fmt::format("{}: the poses kept from an earlier run were found with other corrections of the "
+                    "cameras; track all bones and frames in one run",
+                    job.out_folder.string()));
+  }
+  Conclude(job, results, result);
   return result;
 }
 
@@ -257,14 +315,17 @@ std::map<std::string, std::string> DescribeRequest(const TrackRequest& request, 
   std::vector<std::string> bones;
   bones.reserve(request.bones.size());
   for (const BoneTask& task : request.bones) bones.push_back(trial.bones[task.bone].name);
-  return {{"bones", fmt::format("{}", fmt::join(bones, ","))},
-          {"frames", fmt::format("{}:{}", request.first_frame, request.last_frame)},
-          {"step", fmt::format("{}", request.reverse ? -request.frame_step : request.frame_step)},
-          {"method", std::string(kMethodNames.at(static_cast<int>(request.method)))},
-          {"cost", std::string(kCostNames.at(static_cast<int>(request.cost.kind)))},
-          {"guess", std::string(kGuessNames.at(static_cast<int>(request.guess)))},
-          {"contact", request.contact ? "on" : "off"},
-          {"seed", fmt::format("{}", request.seed)}};
+  std::map<std::string, std::string> settings = {
+      {"bones", fmt::format("{}", fmt::join(bones, ","))},
+      {"frames", fmt::format("{}:{}", request.first_frame, request.last_frame)},
+      {"step", fmt::format("{}", request.reverse ? -request.frame_step : request.frame_step)},
+      {"method", std::string(kMethodNames.at(static_cast<int>(request.method)))},
+      {"cost", std::string(kCostNames.at(static_cast<int>(request.cost.kind)))},
+      {"guess", std::string(kGuessNames.at(static_cast<int>(request.guess)))},
+      {"contact", request.contact ? "on" : "off"},
+      {"seed", fmt::format("{}", request.seed)}};
+  if (request.as_calibrated) settings[kAsCalibratedSetting] = "on";
+  return settings;
 }
 
 }  // namespace bonetrack

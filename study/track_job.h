@@ -10,6 +10,7 @@
 
 #include "io/poses/tracking_file.h"
 #include "tracking/track.h"
+#include "workspace/correction_report.h"
 
 namespace bonetrack {
 
@@ -20,11 +21,13 @@ struct TrackJob {
   TrackingFormat start_format;
   std::vector<std::string> bones;  // empty for all
   int first_frame = 0;
-  std::optional<int> last_frame;  // inclusive; empty for the trial's last
-  std::filesystem::path filters;  // a .vie file for all cameras; empty for the trial's own
+  std::optional<int> last_frame;      // inclusive; empty for the trial's last
+  std::filesystem::path filters;      // a .vie file for all cameras; empty for the trial's own
+  std::filesystem::path corrections;  // a corrections file to start from, in place of the trial's own
   // The job fills in its bones, first_frame, last_frame and cost.filters.
   TrackRequest settings;
   std::filesystem::path out_folder;
+  std::filesystem::path save_corrections;  // if given, a finished run writes the rig's corrections there
   bool resume = false;  // keep the frames that out_folder's report lists, and track the others
 };
 
@@ -39,8 +42,9 @@ struct TrackJobResult {
   std::shared_ptr<const Trial> trial;
   // `fits` is all that was written, with the resumed ones; the rest describes this run alone.
   TrackSummary summary;
-  int bone_frames = 0;   // attempted in this run
-  bool skipped = false;  // an earlier run had finished it
+  CorrectionReport corrections;  // of `fits`
+  int bone_frames = 0;           // attempted in this run
+  bool skipped = false;          // an earlier run had finished it
   std::string device;
   int resumed = 0;  // kept from an earlier run
   std::vector<std::filesystem::path> files;

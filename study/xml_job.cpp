@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/version.h"
+#include "io/cameras/corrections_file.h"
 #include "io/disk/files.h"
 #include "io/results/report_file.h"
 #include "io/results/run_record_file.h"
@@ -22,7 +23,9 @@ TrackRequest RequestOfXml(const XmlJob& job, const BatchDescription& batch, cons
   TrackRequest request = {.first_frame = std::min(batch.start_frame, end),
                           .last_frame = std::max(batch.start_frame, end),
                           .reverse = batch.start_frame > end,
-                          .seed = job.seed};
+                          .seed = job.seed,
+                          .as_calibrated = job.as_calibrated};
+  if (!job.corrections.empty()) request.corrections = ReadCorrections(job.corrections, trial);
   for (int bone = 0; bone < trial.bone_count(); ++bone) {
     if (KeyedTrack(starts[bone]).empty()) continue;
     const auto pivot = batch.bone_from_pivot.find(bone);
@@ -97,6 +100,9 @@ TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const st
   for (PoseSeries& series : poses) series = KeyedTrack(series).Series(trial.frame_count, batch.interpolate);
   WriteTracking(result.files[0], std::span(poses).first(columns), batch.format);
   WriteReport(result.files[1], trial, result.summary.fits);
+  result.corrections = DescribeCorrections(trial, result.summary.corrections, request.corrections);
+  record.corrections = StoreCorrections(trial, result.summary.corrections);
+  record.given_corrections = StoreCorrections(trial, request.corrections);
   record.tracking_seconds = result.summary.seconds;
   record.finished = ProblemsOf(result.summary).empty();
   WriteRunRecord(RunRecordPath(folder, stem), record);

@@ -10,6 +10,8 @@ struct XmlJob {
   bool auto_method = false;  // in place of the swarm on NCC
   bool resume = false;       // skip it if an earlier run finished it
   uint64_t seed = 0;
+  bool as_calibrated = false;
+  std::filesystem::path corrections;  // as in TrackJob
 };
 
 // Runs a batch XML file, and writes <starts>_tracked.tra with a report beside it. Throws Error for bad input.
