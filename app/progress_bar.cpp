@@ -13,26 +13,31 @@
 
 namespace bonetrack {
 
-ProgressBar::ProgressBar(std::string label, bool quiet)
-    : label_(std::move(label)), quiet_(quiet), terminal_(isatty(2) != 0) {}
+ProgressBar::ProgressBar(bool quiet) : quiet_(quiet), terminal_(isatty(2) != 0) {}
 
 ProgressBar::~ProgressBar() {
   if (drawn_ && terminal_) std::fputs("\r\033[K", stderr);
 }
 
-void ProgressBar::Update(int done, int total) {
+void ProgressBar::Update(const TrackProgress& progress) {
   using namespace std::chrono_literals;
   const Clock::time_point now = Clock::now();
-  if (quiet_ || done <= 0 || total < done || now - shown_ < (terminal_ ? 100ms : 5000ms)) return;
+  // Nothing more may be heard until the new activity ends, so a terminal shows it at once.
+  const bool turned = std::exchange(activity_, progress.activity) != activity_ && terminal_;
+  if (quiet_ || progress.total <= 0 || (!turned && now - shown_ < (terminal_ ? 100ms : 5000ms))) return;
   shown_ = now;
   drawn_ = true;
   constexpr int kWidth = 30;
-  const double share = static_cast<double>(done) / total;
-  const auto left =
-      static_cast<int>(std::chrono::duration<double>(now - started_).count() * (1 - share) / share);
-  fmt::print(stderr, "{}{} [{:<{}}] {}/{}, {}:{:02} left{}", terminal_ ? "\r" : "", label_,
-             std::string(static_cast<size_t>(share * kWidth), '#'), kWidth, done, total, left / 60, left % 60,
-             terminal_ ? "\033[K" : "\n");
+  const double share = static_cast<double>(progress.done) / progress.total;
+  std::string time_left;
+  if (activity_ == Activity::kTracking && progress.done > 0) {
+    const auto left =
+        static_cast<int>(std::chrono::duration<double>(now - started_).count() * (1 - share) / share);
+    time_left = fmt::format(", {}:{:02} left", left / 60, left % 60);
+  }
+  fmt::print(stderr, "{}{:<9} [{:<{}}] {}/{}{}{}", terminal_ ? "\r" : "", ActivityName(activity_),
+             std::string(static_cast<size_t>(share * kWidth), '#'), kWidth, progress.done, progress.total,
+             time_left, terminal_ ? "\033[K" : "\n");
 }
 
 }  // namespace bonetrack

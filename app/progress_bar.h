@@ -1,27 +1,28 @@
 #pragma once
 
 #include <chrono>
-#include <string>
+
+#include "tracking/track.h"
 
 namespace bonetrack {
 
 // Progress and time left on standard error: a bar on a terminal, and a line now and then in a log.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, bool quiet);
+  explicit ProgressBar(bool quiet);
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void Update(int done, int total);
+  void Update(const TrackProgress& progress);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::string label_;
   bool quiet_;
   bool terminal_;
   bool drawn_ = false;
+  Activity activity_ = Activity::kTracking;
   Clock::time_point started_ = Clock::now();
   Clock::time_point shown_ = started_;
 };

@@ -8,6 +8,7 @@
 #include "app/progress_bar.h"
 #include "study/track_job.h"
 #include "tracking/setting_names.h"
+#include "workspace/advice.h"
 
 namespace bonetrack {
 namespace {
@@ -31,12 +32,12 @@ void RunTrack(const TrackJob& options, Context& context) {
       .open_device =
           [&] {
             std::shared_ptr<Device> device = OpenChosenDevice(context);
-            bar.emplace("Tracking", context.quiet);
+            bar.emplace(context.quiet);
             return device;
           },
       .on_warning = [&](const std::string& warning) { context.Warn(warning); },
-      .on_fit = [&](const Fit&,
-                    const TrackProgress& progress) { bar->Update(progress.done, progress.total); }};
+      .on_fit = [&](const Fit&, const TrackProgress& progress) { bar->Update(progress); },
+      .on_activity = [&](const TrackProgress& progress) { bar->Update(progress); }};
   const TrackJobResult result = RunTrackJob(job, hooks, interrupt.token());
   bar.reset();
 
@@ -74,6 +75,7 @@ void RunTrack(const TrackJob& options, Context& context) {
     fmt::print("{}", flagged.empty() ? "No frame needs a look.\n" : "These frames need a look:\n" + flagged);
   }
   for (const std::string& fault : result.corrections.faults) context.Warn(fault);
+  if (const std::string advice = AdviceOnLosingAll(summary.fits); !advice.empty()) context.Warn(advice);
   for (const std::string& problem : ProblemsOf(summary)) {
     fmt::print(stderr, "error: {}\n", problem);
     context.exit_status = 1;

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "tracking/setting_names.h"
+#include "workspace/advice.h"
 #include "workspace/workspace.h"
 
 namespace bonetrack::rpc {
@@ -196,11 +197,14 @@ struct ResultJson {
   Json operator()(const Fits& fits) const {
     Json list = Json::array();
     for (const Fit& fit : fits.fits) list.push_back(FitJson(fit));
+    std::vector<std::string> messages = fits.corrections.Sentences();
+    if (std::string advice = AdviceOnLosingAll(fits.fits); !advice.empty())
+      messages.push_back(std::move(advice));
     return {{"fits", std::move(list)},
             {"cancelled", fits.cancelled},
             {"unreadable_frames", fits.unreadable_frames},
             {"corrections", CorrectionsJson(fits.corrections)},
-            {"messages", fits.corrections.Sentences()}};
+            {"messages", messages}};
   }
   Json operator()(const Located& located) const {
     Json list = Json::array();
@@ -257,8 +261,11 @@ std::string EncodeJson(const std::string& id, const Reply& reply, ErrorCode code
 }
 
 std::string EncodeProgress(const std::string& id, const Fit& fit, const TrackProgress& progress) {
-  const Json params = {
-      {"id", Json::parse(id)}, {"done", progress.done}, {"total", progress.total}, {"fit", FitJson(fit)}};
+  const Json params = {{"id", Json::parse(id)},
+                       {"done", progress.done},
+                       {"total", progress.total},
+                       {"activity", ActivityName(progress.activity)},
+                       {"fit", FitJson(fit)}};
   return Text({{"jsonrpc", "2.0"}, {"method", "progress"}, {"params", params}}) + "\n";
 }
 

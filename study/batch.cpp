@@ -11,6 +11,7 @@
 #include "core/stopwatch.h"
 #include "io/disk/files.h"
 #include "study/xml_job.h"
+#include "workspace/advice.h"
 
 namespace bonetrack {
 
@@ -69,6 +70,8 @@ BatchOutcome RunOne(const BatchRequest& request, int index, const DeviceOptions&
                                       : RunTrackJob(job, hooks, stop);
     if (result.corrections.FoundAny())
       warn(fmt::format("{}: {}", file.string(), fmt::join(result.corrections.Sentences(), " ")));
+    if (const std::string advice = AdviceOnLosingAll(result.summary.fits); !advice.empty())
+      warn(fmt::format("{}: {}", file.string(), advice));
     const std::vector<std::string> problems = ProblemsOf(result.summary);
     outcome.ok = static_cast<int>(std::ranges::count(result.summary.fits, FitStatus::kOk, &Fit::status));
     outcome.flagged = static_cast<int>(result.summary.fits.size()) - outcome.ok;

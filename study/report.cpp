@@ -10,6 +10,7 @@
 #include "core/version.h"
 #include "io/images/image_file.h"
 #include "study/chart.h"
+#include "workspace/advice.h"
 #include "workspace/correction_report.h"
 
 namespace bonetrack {
@@ -98,7 +99,9 @@ class ReportPage {
         content_.fits.empty()
             ? "<p>These poses come without a tracking report, so they have not been checked.</p>\n"
             : "<p>None.</p>\n";
+    const std::string advice = AdviceOnLosingAll(content_.fits);
     return "<h2>Frames that need a look</h2>\n" +
+           (advice.empty() ? "" : "<p>" + HtmlText(advice) + "</p>\n") +
            (rows.empty() ? none : "<table><tr><th>Bone<th>Status<th>Frames<th>Why\n" + rows + "</table>\n");
   }
 

@@ -276,7 +276,7 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
   const bool keeps_poses = results.KeepsPoses();
   const Stopwatch clock;
   double next_write = 3;
-  result.summary = Track(engine, request, stop, [&](const Fit& fit, const TrackProgress& progress) {
+  const auto on_fit = [&](const Fit& fit, const TrackProgress& progress) {
     const auto kept = earlier.find({fit.frame, fit.bone});
     if (kept == earlier.end() || !kept->second.lab_from_bone) results.fits()[{fit.frame, fit.bone}] = fit;
     result.bone_frames = progress.done;
@@ -286,7 +286,8 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
       results.Write();
       next_write = now + std::max(3.0, 30 * (clock.Seconds() - now));
     }
-  });
+  };
+  result.summary = Track(engine, request, stop, on_fit, hooks.on_activity);
   results.record().tracking_seconds += result.summary.seconds;
   results.record().finished =
       !result.summary.cancelled && !result.summary.failure && result.summary.unreadable_frames.empty();

@@ -36,6 +36,7 @@ struct TrackJobHooks {
   std::function<std::shared_ptr<Device>()> open_device;
   std::function<void(const std::string&)> on_warning;  // may be empty
   FitListener on_fit;                                  // may be empty
+  ActivityListener on_activity;                        // may be empty
 };
 
 struct TrackJobResult {

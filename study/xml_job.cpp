@@ -94,7 +94,7 @@ TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const st
   RequireTrackingFileOrNone(result.files[0]);
   Engine engine(hooks.open_device(), loaded.trial);
   result.device = record.device = Describe(*engine.device()).name;
-  result.summary = Track(engine, request, stop, hooks.on_fit);
+  result.summary = Track(engine, request, stop, hooks.on_fit, hooks.on_activity);
   result.bone_frames = static_cast<int>(result.summary.fits.size());
   for (const Fit& fit : result.summary.fits) poses[fit.bone][fit.frame] = fit.lab_from_bone;
   for (PoseSeries& series : poses) series = KeyedTrack(series).Series(trial.frame_count, batch.interpolate);

@@ -163,7 +163,6 @@ void MainWindow::AddDocks() {
 void MainWindow::AddStatusBar() {
   auto* progress = new QProgressBar;
   progress->setFixedSize(220, 16);
-  progress->setFormat("%v of %m");
   QToolButton* stop = MakeActionButton(actions_["stop"]);
   stop->setObjectName("stop_button");
   QLabel* port = MakeLabel("", "hint");
@@ -240,6 +239,7 @@ void MainWindow::RefreshStatusBar() {
   bar->setVisible(busy);
   bar->setRange(0, progress.total);
   bar->setValue(progress.done);
+  bar->setFormat(Text(ActivityName(progress.activity)) + ", %v of %m");
   statusBar()->findChild<QWidget*>("stop_button")->setVisible(busy);
   statusBar()->findChild<QLabel*>("port")->setText(server_ ? QString("Port %1").arg(server_->port()) : "");
   const Display& display = session_.display;

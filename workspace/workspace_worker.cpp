@@ -181,7 +181,12 @@ std::stop_source Worker::Track(TrackRequest request, FitListener on_fit, TrackDo
           state->progress = progress;
           state->corrections = engine.corrections();
         };
-        state->summary = bonetrack::Track(engine, state->request, stop, collect);
+        const auto turn = [&](const TrackProgress& progress) {
+          const std::lock_guard lock(state->mutex);
+          state->progress = progress;
+          PostIfAlive(apply);
+        };
+        state->summary = bonetrack::Track(engine, state->request, stop, collect, turn);
         if (!state->summary.fits.empty()) {
           const std::lock_guard lock(state->mutex);
           state->corrections = state->summary.corrections;

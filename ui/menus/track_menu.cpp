@@ -1,6 +1,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/menus/actions.h"
 #include "ui/widgets.h"
+#include "workspace/advice.h"
 
 namespace bonetrack {
 namespace {
@@ -25,7 +26,9 @@ void ReportRun(Session& session, const TrackSummary& summary, QAction* next_flag
                          kTrackTopic});
   }
   session.Show({Notice::Kind::kWarning,
-                QString("%1 of %2 poses need a look.").arg(flagged).arg(summary.fits.size()),
+                (QString("%1 of %2 poses need a look. ").arg(flagged).arg(summary.fits.size()) +
+                 Text(AdviceOnLosingAll(summary.fits)))
+                    .trimmed(),
                 {{"Show next", [next_flagged] { next_flagged->trigger(); }, false}},
                 kTrackTopic});
 }

@@ -1,0 +1,28 @@
+#include "workspace/advice.h"
+
+#include <algorithm>
+
+#include "tracking/quality/notes.h"
+#include "tracking/track.h"
+
+namespace bonetrack {
+
+std::string AdviceOnLosingAll(std::span<const Fit> fits) {
+  const auto unexplained = [](const Fit& fit) {
+    constexpr std::array kVagueNotes = {notes::kWeak, notes::kRivalled, notes::kImprecise, notes::kAlone,
+                                        notes::kUnsettled};
+    return fit.status > FitStatus::kDoubtful || std::ranges::count(kVagueNotes, fit.note) > 0;
+  };
+  if (!std::ranges::all_of(fits, unexplained) ||
+      std::ranges::all_of(fits, [](const Fit& fit) { return fit.note == kUnreadableNote; }))
+    return "";
+  const bool posed = std::ranges::count(fits, FitStatus::kDoubtful, &Fit::status) > 0;
+  return std::string(posed ? "No pose is sure. If the overlays look wrong, check"
+                           : "No frame got a pose. Check") +
+         " that each calibration belongs to its camera's frames; that the calibrations, "
+         "VoxelSize and the starts share one unit; that VoxelSize is the CT's; that bones are dark in the "
+         "frames, or "
+         "else the trial says BrightBones 1; and that the starts lie on their bones, or leave them out.";
+}
+
+}  // namespace bonetrack
