@@ -91,6 +91,7 @@ void MainWindow::AddMenus() {
   AddEditMenu(menuBar()->addMenu("&Edit"), actions_);
   AddPoseMenu(menuBar()->addMenu("&Pose"), actions_);
   AddTrackMenu(menuBar()->addMenu("&Track"), actions_);
+  AddCamerasMenu(menuBar()->addMenu("&Cameras"), actions_);
   AddGoMenu(menuBar()->addMenu("&Go"), actions_);
   AddExportMenu(menuBar()->addMenu("E&xport"), actions_);
   AddViewMenu(view_menu_ = menuBar()->addMenu("&View"), actions_);

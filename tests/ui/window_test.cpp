@@ -2,6 +2,7 @@
 #include <QtWidgets>
 #include <fstream>
 
+#include "io/cameras/corrections_file.h"
 #include "io/disk/files.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/widgets.h"
@@ -112,6 +113,17 @@ TEST_F(WindowTest, PointingFindsABoneWithoutAPose) {
   Picture(window_.get(), "found");
 }
 
+TEST_F(WindowTest, TheStatusBarSaysWhenABoneIsBeingLocated) {
+  Open(trial_);
+  Key(Qt::Key_Delete);
+  window_->findChild<QAction*>("track_bone")->trigger();
+  EXPECT_TRUE(QTest::qWaitFor(
+      [&] { return window_->statusBar()->findChild<QProgressBar*>()->text().startsWith("Locating"); },
+      60000));
+  Picture(window_.get(), "locating");
+  Key(Qt::Key_Escape);
+}
+
 TEST_F(WindowTest, UnsavedWorkIsOfferedAndErrorsAreShown) {
   Open(trial_);
   Key(Qt::Key_Up);
@@ -152,6 +164,39 @@ TEST_F(WindowTest, OverlaysAndTheWorldViewShowTheBones) {
   for (QTabBar* tabs : window_->findChildren<QTabBar*>()) tabs->setCurrentIndex(1);
   Settle();
   Picture(window_.get(), "world");
+}
+
+TEST_F(WindowTest, CorrectionsAreToldDrawnAndKept) {
+  Open(trial_);
+  const QPointF drawn = Coloured(Picture(&pane(1))).first;
+  const QPoint grip = PivotInPane(1);
+  WriteCorrections(folder_ / "day.json", workspace().trial(),
+                   {{}, {0.25, PoseFromSixNumbers({0, 0, 0, 0, 1, 0})}});
+  OnFileDialog(folder_ / "day.json");
+  Trigger("load_corrections");
+  Key(Qt::Key_S, Qt::ControlModifier);
+
+  Launch();
+  Open(trial_);
+  EXPECT_TRUE(Notices().contains("a delay of 0.25 frames (later than camera 1), a turn of 1.000°"))
+      << Notices().toStdString();
+  Picture(window_.get(), "corrected");
+  OnFileDialog(folder_ / "copy.json");
+  Click(window_.get(), "Save for other trials");
+  EXPECT_TRUE(ReadCorrections(folder_ / "copy.json", workspace().trial()) == workspace().corrections());
+  EXPECT_GT(PivotInPane(1).x(), grip.x() + 30);
+  EXPECT_GT(Coloured(Picture(&pane(1))).first.x(), drawn.x() + 30);
+
+  OnDialog([this](QDialog& dialog) {
+    Click(&dialog, "Take the cameras as calibrated");
+    dialog.accept();
+  });
+  Trigger("track_dialog");
+  EXPECT_TRUE(workspace().corrections().empty());
+  EXPECT_FALSE(Notices().contains("a turn of"));
+  EXPECT_LT(ErrorAt(0, 5).distance, 0.2);
+  Key(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_TRUE(Notices().contains("a turn of"));
 }
 
 TEST_F(WindowTest, EveryDialogOpensAndFitsASmallScreen) {

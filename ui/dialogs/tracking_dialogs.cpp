@@ -31,6 +31,8 @@ std::optional<int> AskTrackingOptions(QWidget* parent, Session& session) {
   QSpinBox* step = dialog.Add("Every n-th frame", MakeWholeField(1, 1000, old.frame_step));
   QCheckBox* reverse = dialog.Add(" ", MakeCheck("From the last frame to the first", old.reverse));
   QCheckBox* contact = dialog.Add(" ", MakeCheck("Keep bones from passing through each other", old.contact));
+  QCheckBox* as_calibrated =
+      dialog.Add(" ", MakeCheck("Take the cameras as calibrated, and correct nothing", old.as_calibrated));
 
   auto* classic = new QWidget;
   auto* form = new QFormLayout(classic);
@@ -77,7 +79,8 @@ std::optional<int> AskTrackingOptions(QWidget* parent, Session& session) {
                             .guess = static_cast<Guess>(guess->currentIndex()),
                             .swarm = {low->value(), high->value(), epochs->value(), stall->value()},
                             .repeats = repeats->value(),
-                            .contact = contact->isChecked()};
+                            .contact = contact->isChecked(),
+                            .as_calibrated = as_calibrated->isChecked()};
     Validate(request, session.workspace.trial());
     request.bones.clear();
     session.view.tracking = request;

@@ -45,6 +45,7 @@ void AddFileMenu(QMenu* menu, Actions& actions);
 void AddEditMenu(QMenu* menu, Actions& actions);
 void AddPoseMenu(QMenu* menu, Actions& actions);
 void AddTrackMenu(QMenu* menu, Actions& actions);
+void AddCamerasMenu(QMenu* menu, Actions& actions);
 void AddGoMenu(QMenu* menu, Actions& actions);
 void AddExportMenu(QMenu* menu, Actions& actions);
 void AddViewMenu(QMenu* menu, Actions& actions);

@@ -131,6 +131,7 @@ void AddExportMenu(QMenu* menu, Actions& actions) {
            [](const Snapshot& from, Engine& engine, const std::stop_token&) {
              return ReportHtml(*from.trial, {.poses = from.tracks.poses,
                                              .fits = from.tracks.fits,
+                                             .corrections = from.tracks.corrections,
                                              .reference_bone = from.view.reference_bone,
                                              .draw_overlay = ReportOverlays(engine)});
            });

@@ -61,7 +61,9 @@ void RunBatchFile(QWidget* window, Session& session) {
       [result, path, hooks](const std::stop_token& stop) { *result = RunXmlJob({path}, hooks, stop); },
       session.Then([&session, result] {
         for (const std::string& problem : ProblemsOf(result->summary)) session.ShowError(problem);
-        session.Show({.text = "The batch wrote " + PathText(result->files.front())});
+        QString text = "The batch wrote " + PathText(result->files.front());
+        for (const std::string& sentence : result->corrections.Sentences()) text += '\n' + Text(sentence);
+        session.Show({.text = text});
       }));
 }
 

@@ -33,6 +33,16 @@ void ReportRun(Session& session, const TrackSummary& summary, QAction* next_flag
                 kTrackTopic});
 }
 
+void WarnOfOlderPoses(Session& session, const TrackSummary& summary, const Corrections& before) {
+  const Workspace& workspace = session.workspace;
+  if (workspace.Report().size() <= summary.fits.size() ||
+      OfTheRig(InEffect(workspace.trial(), workspace.corrections())) == OfTheRig(before))
+    return;
+  session.Show({Notice::Kind::kWarning,
+                "This run changed the cameras' corrections. Track Everything, so that the older poses agree "
+                "with them."});
+}
+
 // `settings` has all but the bones, which come from the workspace.
 void StartTracking(Actions& actions, int bone, TrackRequest settings) {
   Session& session = actions.session();
@@ -45,11 +55,15 @@ void StartTracking(Actions& actions, int bone, TrackRequest settings) {
     if (progress.done < progress.total && fit.bone == session.workspace.bone())
       session.workspace.SetFrame(fit.frame);
   };
-  session.worker.Track(
-      std::move(settings), follow,
-      [&session, next_flagged = actions["next_flagged"]](const TrackSummary& summary, const JobError& error) {
-        session.Then([&] { ReportRun(session, summary, next_flagged); })(error);
-      });
+  session.worker.Track(std::move(settings), follow,
+                       [&session, next_flagged = actions["next_flagged"],
+                        before = InEffect(session.workspace.trial(), session.workspace.corrections())](
+                           const TrackSummary& summary, const JobError& error) {
+                         session.Then([&] {
+                           ReportRun(session, summary, next_flagged);
+                           WarnOfOlderPoses(session, summary, before);
+                         })(error);
+                       });
 }
 
 void TrackTimeline(Actions& actions, int bone) {
@@ -57,7 +71,8 @@ void TrackTimeline(Actions& actions, int bone) {
   StartTracking(actions, bone,
                 {.first_frame = view.trial.first_frame,
                  .last_frame = view.trial.last_frame,
-                 .contact = view.tracking.contact});
+                 .contact = view.tracking.contact,
+                 .as_calibrated = view.tracking.as_calibrated});
 }
 
 void TrackThisFrame(Actions& actions, TrackRequest settings) {
@@ -164,6 +179,8 @@ void AddTrackMenu(QMenu* menu, Actions& actions) {
   });
   menu->addSeparator();
   actions.AddSwitch(menu, "contact", {"&Keep Bones Apart"}, session.view.tracking.contact);
+  actions.AddSwitch(menu, "as_calibrated", {"Take Cameras as &Calibrated"},
+                    session.view.tracking.as_calibrated);
 }
 
 }  // namespace bonetrack

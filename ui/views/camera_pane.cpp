@@ -35,6 +35,11 @@ CameraPane::CameraPane(Session& session, int camera, const std::vector<CameraPan
   CameraPane::ResetView();
 }
 
+Camera CameraPane::Corrected(int camera) const {
+  const bool open = trial_ == session_.workspace.shared_trial();
+  return CorrectedCameras(*trial_, open ? session_.workspace.corrections() : Corrections())[camera];
+}
+
 double CameraPane::Scale() const {
   return zoom_ * std::min(1.0 * width() / camera_.width, 1.0 * height() / camera_.height);
 }
@@ -46,8 +51,8 @@ Vec2 CameraPane::FromRadiograph(const Vec2& pixel) const {
 }
 
 Camera CameraPane::View() const {
-  return camera_.Regridded(ToRadiograph({-0.5, -0.5}), ToRadiograph({width() - 0.5, height() - 0.5}), width(),
-                           height());
+  return Corrected(index_).Regridded(ToRadiograph({-0.5, -0.5}),
+                                     ToRadiograph({width() - 0.5, height() - 0.5}), width(), height());
 }
 
 void CameraPane::ResetView() {
@@ -56,10 +61,11 @@ void CameraPane::ResetView() {
 }
 
 void CameraPane::ZoomToBones() {
+  const Camera camera = Corrected(index_);
   Eigen::AlignedBox2d box;
   for (const ShownBone& shown : ShownBones()) {
     for (const Vec3& point : trial_->bones[shown.bone].volume.OccupiedPoints(300)) {
-      if (camera_.Sees(shown.lab_from_bone * point)) box.extend(camera_.Project(shown.lab_from_bone * point));
+      if (camera.Sees(shown.lab_from_bone * point)) box.extend(camera.Project(shown.lab_from_bone * point));
     }
   }
   ResetView();
@@ -92,7 +98,7 @@ bool CameraPane::Press(const Vec2& pixel) {
 
 std::optional<Vec3> CameraPane::Guide() const {
   if (!session_.view.keep_other_view || trial_->camera_count() < 2) return std::nullopt;
-  return trial_->cameras[index_ == 0 ? 1 : 0].Source();
+  return Corrected(index_ == 0 ? 1 : 0).Source();
 }
 
 std::vector<ShownBone> CameraPane::ShownBones() const {
@@ -116,8 +122,10 @@ void CameraPane::Render(Viewer& viewer) {
   const Pose pose = session_.ShownPose(workspace.bone());
   const CostSettings cost = workspace.Cost(state.tracking.cost.kind);
   caption_ = QString("Camera %1").arg(index_ + 1);
+  if (InEffect(*trial_, workspace.corrections())[index_] != CameraCorrection()) caption_ += " (corrected)";
   shown_ = {};
   problem_.clear();
+  viewer.Follow(workspace.document());
   viewer.ReadAhead(workspace.frame());
   if (state.overlay == OverlayMode::kCost) {
     shown_.image =
@@ -126,8 +134,8 @@ void CameraPane::Render(Viewer& viewer) {
                     ToPoint(FromRadiograph({camera_.width - 0.5, camera_.height - 0.5})));
   } else {
     const QSize pixels = size() * devicePixelRatioF();
-    const Camera view = camera_.Regridded(ToRadiograph({0, 0}), ToRadiograph({width(), height()}),
-                                          pixels.width(), pixels.height());
+    const Camera view = Corrected(index_).Regridded(ToRadiograph({0, 0}), ToRadiograph({width(), height()}),
+                                                    pixels.width(), pixels.height());
     const PictureStyle style = {.outlines = state.overlay == OverlayMode::kOutlines,
                                 .line_reach = qRound(devicePixelRatioF() * (state.thick_lines ? 2 : 1)),
                                 .radiograph = state.trial.show_radiograph[index_],

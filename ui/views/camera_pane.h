@@ -25,7 +25,8 @@ class CameraPane : public ViewPane {
   bool Press(const Vec2& pixel) override;
   std::optional<Vec3> Guide() const override;
 
-  double Scale() const;  // of the widget's pixels to the radiograph's
+  Camera Corrected(int camera) const;  // as the active set has it
+  double Scale() const;                // of the widget's pixels to the radiograph's
   Vec2 ToRadiograph(const Vec2& pixel) const;
   Vec2 FromRadiograph(const Vec2& pixel) const;
   std::vector<ShownBone> ShownBones() const;
@@ -36,7 +37,7 @@ class CameraPane : public ViewPane {
   const std::vector<CameraPane*>& panes_;
   std::shared_ptr<const Trial> trial_;
   int index_;
-  const Camera& camera_;
+  const Camera& camera_;  // as calibrated, for its size
   double zoom_ = 1;
   Vec2 centre_;  // the radiograph's pixel in the middle of the pane
 

@@ -22,7 +22,7 @@ Camera WorldPane::View() const {
 void WorldPane::ResetView() {
   if (!trial_) return;
   target_ = CommonCentre(trial_->cameras);
-  const Vec3 up = UpOf(*trial_);
+  const Vec3 up = UpOf(trial_->cameras);
   Vec3 ahead = 0.1 * (target_ - trial_->cameras[0].Source()).normalized();
   for (const Camera& camera : trial_->cameras) ahead += (target_ - camera.Source()).normalized();
   ahead = (ahead.normalized() - 0.3 * up).normalized();
@@ -34,7 +34,7 @@ void WorldPane::ResetView() {
 void WorldPane::Navigate(Qt::MouseButton button, const Vec2& move) {
   if (!trial_) return;
   if (button == Qt::LeftButton) {
-    lab_from_eye_ = RotationFromVector(-0.008 * move.x() * UpOf(*trial_)) * lab_from_eye_ *
+    lab_from_eye_ = RotationFromVector(-0.008 * move.x() * UpOf(trial_->cameras)) * lab_from_eye_ *
                     RotationFromVector(Vec3(-0.008 * move.y(), 0, 0));
   } else if (button == Qt::MiddleButton) {
     target_ -= lab_from_eye_.leftCols<2>() * move * View().PixelFootprint(target_);
@@ -48,6 +48,7 @@ void WorldPane::Zoom(double factor, const Vec2&) { distance_ = std::clamp(distan
 void WorldPane::UpdateRadiographs() {
   Viewer* viewer = session_.display.viewer();
   if (viewer == nullptr || std::exchange(shown_frame_, session_.workspace.frame()) == shown_frame_) return;
+  viewer->Follow(session_.workspace.document());
   for (int camera = 0; camera < trial_->camera_count(); ++camera) {
     try {
       scene_->SetRadiograph(camera, viewer->engine().scene().ImageAt(shown_frame_, camera)->radiograph);
@@ -98,13 +99,15 @@ void WorldPane::PaintLegend(QPainter& painter) const {
 }
 
 void WorldPane::PaintPicture(QPainter& painter) {
-  if (trial_ != session_.workspace.shared_trial()) {
+  const Workspace& workspace = session_.workspace;
+  if (!scene_ || trial_ != workspace.shared_trial() || corrections_ != workspace.corrections()) {
     scene_.reset();
-    scene_ = std::make_unique<WorldScene>(session_.workspace.trial());
-    trial_ = session_.workspace.shared_trial();
+    corrections_ = workspace.corrections();
+    scene_ = std::make_unique<WorldScene>(CorrectedCameras(workspace.trial(), corrections_));
     has_surfaces_ = false;
     shown_frame_ = -1;
-    ResetView();
+    shown_revision_.reset();
+    if (std::exchange(trial_, workspace.shared_trial()) != trial_) ResetView();
   }
   UpdateRadiographs();
   if (std::exchange(shown_revision_, session_.revision()) != shown_revision_) UpdateBones();

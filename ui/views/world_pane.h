@@ -25,6 +25,7 @@ class WorldPane : public ViewPane {
   void PaintLegend(QPainter& painter) const;
 
   std::shared_ptr<const Trial> trial_;
+  Corrections corrections_;  // of the scene's cameras
   std::unique_ptr<WorldScene> scene_;
   bool has_surfaces_ = false;
   int shown_frame_ = -1;

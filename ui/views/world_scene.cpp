@@ -50,11 +50,10 @@ vtkSmartPointer<vtkPolyData> MakePolyData(std::span<const Vec3> vertices, const 
 
 }  // namespace
 
-Vec3 UpOf(const Trial& trial) {
+Vec3 UpOf(std::span<const Camera> cameras) {
   Vec3 up = Vec3::Zero();
-  for (const Camera& camera : trial.cameras) up -= camera.camera_from_lab.linear().row(1).transpose();
-  return up.norm() > 0.1 ? up.normalized()
-                         : Vec3(-trial.cameras[0].camera_from_lab.linear().row(1).transpose());
+  for (const Camera& camera : cameras) up -= camera.camera_from_lab.linear().row(1).transpose();
+  return up.norm() > 0.1 ? up.normalized() : Vec3(-cameras[0].camera_from_lab.linear().row(1).transpose());
 }
 
 struct WorldScene::State {
@@ -122,7 +121,7 @@ struct WorldScene::State {
   std::map<int, vtkActor*> bones;
 };
 
-WorldScene::WorldScene(const Trial& trial) : state_(std::make_unique<State>()) {
+WorldScene::WorldScene(std::span<const Camera> cameras) : state_(std::make_unique<State>()) {
   State& state = *state_;
   if (!state.gl.works() || state.gl.context().format().version() < std::pair(3, 2))
     throw Error("The world view needs OpenGL 3.2; update the graphics driver.");
@@ -137,10 +136,10 @@ WorldScene::WorldScene(const Trial& trial) : state_(std::make_unique<State>()) {
   state.window->OpenGLInit();
   const QColor canvas(theme::kCanvas);
   state.renderer->SetBackground(canvas.redF(), canvas.greenF(), canvas.blueF());
-  const Vec3 centre = CommonCentre(trial.cameras);
-  const double field = trial.cameras[0].PixelFootprint(centre) * trial.cameras[0].height;
-  for (const Camera& camera : trial.cameras) state.AddCamera(camera, centre, field);
-  state.AddFloor(centre - 0.8 * field * UpOf(trial), UpOf(trial), field);
+  const Vec3 centre = CommonCentre(cameras);
+  const double field = cameras[0].PixelFootprint(centre) * cameras[0].height;
+  for (const Camera& camera : cameras) state.AddCamera(camera, centre, field);
+  state.AddFloor(centre - 0.8 * field * UpOf(cameras), UpOf(cameras), field);
 }
 
 WorldScene::~WorldScene() {

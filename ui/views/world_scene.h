@@ -13,7 +13,7 @@ namespace bonetrack {
 class WorldScene {
  public:
   // Throws Error without OpenGL 3.2.
-  explicit WorldScene(const Trial& trial);
+  explicit WorldScene(std::span<const Camera> cameras);
   ~WorldScene();
 
   void SetRadiograph(int camera, const Radiograph& image);
@@ -32,6 +32,6 @@ class WorldScene {
 };
 
 // The direction that is up in the radiographs.
-Vec3 UpOf(const Trial& trial);
+Vec3 UpOf(std::span<const Camera> cameras);
 
 }  // namespace bonetrack
