@@ -4,6 +4,7 @@
 #include "app/options.h"
 #include "io/text/csv.h"
 #include "tracking/setting_names.h"
+#include "workspace/painted_masks.h"
 #include "workspace/workspace_files.h"
 
 namespace bonetrack {
@@ -24,6 +25,7 @@ void RunScore(const ScoreOptions& options, Context& context) {
   if (options.background) cost.background_threshold = options.background;
   Engine engine(OpenChosenDevice(context), trial);
   engine.SetCorrections(OpenCorrections(options.poses, saved, context));
+  UseMasks(engine, saved.document);
   std::string table = "frame,bone";
   for (int camera = 1; camera <= trial->camera_count(); ++camera) table += fmt::format(",camera{}", camera);
   Json rows = Json::array();

@@ -15,7 +15,8 @@ Pose DefaultPivot(const Bone& bone) { return Pose(Eigen::Translation3d(bone.volu
 
 Document EmptyDocument(const Trial& trial) {
   Document document = {.sets = {{.name = "Set 1"}},
-                       .filters = std::vector<CameraFilters>(trial.cameras.size())};
+                       .filters = std::vector<CameraFilters>(trial.cameras.size()),
+                       .masks = std::vector<PaintedMask>(trial.cameras.size())};
   for (const Bone& bone : trial.bones) {
     document.sets.front().bones.push_back(std::make_shared<BoneTrack>());
     document.bone_from_pivot.push_back(DefaultPivot(bone));

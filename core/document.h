@@ -29,6 +29,9 @@ struct TrackingSet {
   Corrections corrections;  // those that its poses were found with
 };
 
+// As in Trial::masks, and of the camera's size. Null where nothing was painted, for the trial's own.
+using PaintedMask = std::shared_ptr<const Image<uint8_t>>;
+
 // All the work done on a trial: what undo restores and Save keeps. Copies share their tracks, so they are
 // cheap, and another thread may read one.
 struct Document {
@@ -37,6 +40,7 @@ struct Document {
   std::vector<CameraFilters> filters;  // per camera
   std::vector<Pose> bone_from_pivot;   // per bone: the manipulator's place and axes
   std::optional<double> background_threshold;
+  std::vector<PaintedMask> masks;  // per camera
 };
 
 // At the centre of the bone's occupied box.

@@ -16,6 +16,7 @@
 #include "io/trial/trial_layout.h"
 #include "tracking/setting_names.h"
 #include "workspace/file_lock.h"
+#include "workspace/painted_masks.h"
 #include "workspace/workspace_files.h"
 
 namespace bonetrack {
@@ -32,10 +33,8 @@ std::shared_ptr<const Trial> LoadJobTrial(const TrackJob& job) {
   return trial;
 }
 
-TrackRequest MakeRequest(const TrackJob& job, const std::shared_ptr<const Trial>& shared_trial,
-                         std::vector<std::string>& warnings) {
-  const Trial& trial = *shared_trial;
-  const LoadedTrial saved = LoadWork(shared_trial);
+TrackRequest MakeRequest(const TrackJob& job, const LoadedTrial& saved, std::vector<std::string>& warnings) {
+  const Trial& trial = *saved.trial;
   const bool own_starts = job.start_folder.empty() && job.start_format == TrackingFormat();
   const std::filesystem::path folder =
       job.start_folder.empty() ? DefaultTrackingFolder(trial) : job.start_folder;
@@ -242,7 +241,8 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
   TrackJobResult result = {.trial = LoadJobTrial(job)};
   const Trial& trial = *result.trial;
   std::vector<std::string> warnings;
-  TrackRequest request = MakeRequest(job, result.trial, warnings);
+  const LoadedTrial saved = LoadWork(result.trial);
+  TrackRequest request = MakeRequest(job, saved, warnings);
   RequireWritableFolder(job.out_folder);
   if (!job.save_corrections.empty()) {
     RequireCorrectionsFileOrNone(job.save_corrections);
@@ -268,6 +268,7 @@ TrackJobResult RunTrackJob(const TrackJob& job, const TrackJobHooks& hooks, cons
     request.corrections = results.kept_corrections();
 
   Engine engine(hooks.open_device(), result.trial);
+  UseMasks(engine, saved.document);
   result.device = results.record().device = Describe(*engine.device()).name;
   for (const std::filesystem::path& path : results.foreign())
     warn(fmt::format("{} is replaced; its content is kept as {}", path.string(),

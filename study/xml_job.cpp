@@ -93,6 +93,7 @@ TrackJobResult RunXmlJob(const XmlJob& job, const TrackJobHooks& hooks, const st
   RequireWritableFolder(folder);
   RequireTrackingFileOrNone(result.files[0]);
   Engine engine(hooks.open_device(), loaded.trial);
+  UseMasks(engine, loaded.document);
   result.device = record.device = Describe(*engine.device()).name;
   result.summary = Track(engine, request, stop, hooks.on_fit, hooks.on_activity);
   result.bone_frames = static_cast<int>(result.summary.fits.size());

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "tracking/classic/classic_cost.h"
 #include "workspace/overlay.h"
+#include "workspace/painted_masks.h"
 
 namespace bonetrack {
 
@@ -22,6 +23,11 @@ Viewer::Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Tria
 }
 
 void Viewer::Follow(const Document& document) {
+  if (masks_ != document.masks) {
+    UseMasks(engine_, document);
+    masks_ = document.masks;
+    scored_.reset();
+  }
   const Corrections corrections = InEffect(engine_.trial(), document.sets[document.active_set].corrections);
   if (corrections == engine_.corrections()) return;
   engine_.SetCorrections(corrections);

@@ -20,7 +20,7 @@ class Viewer {
   // Uploads the bones and compiles the kernels, which takes a while.
   Viewer(const std::shared_ptr<Device>& device, std::shared_ptr<const Trial> trial);
 
-  // What follows is drawn and scored with the active set's corrections.
+  // What follows is drawn and scored with its masks and the active set's corrections.
   void Follow(const Document& document);
 
   // The pixels last until the next call. A frame that cannot be read is left out, and `problem` says why.
@@ -46,6 +46,7 @@ class Viewer {
   std::vector<Loaded> loaded_;  // per camera
   std::optional<std::tuple<int, int, Eigen::Matrix4d, CostSettings>> scored_;
   std::vector<double> costs_;
+  std::vector<PaintedMask> masks_;  // those that the engine has
 };
 
 }  // namespace bonetrack

@@ -15,6 +15,7 @@
 #include "tracking/locate/locate.h"
 #include "tracking/track.h"
 #include "workspace/autosave.h"
+#include "workspace/painted_masks.h"
 #include "workspace/workspace_files.h"
 
 namespace bonetrack {
@@ -23,7 +24,7 @@ enum class Change {
   kTrial,    // another trial, or none: everything is new
   kTracks,   // keys, fits or corrections
   kSets,     // their number, their names or the active one
-  kFilters,  // or the background threshold
+  kFilters,  // or the background threshold, or masks
   kPivots,
   kFrame,
   kBone,
@@ -115,6 +116,10 @@ class Workspace {
   std::optional<double> background_threshold() const { return document().background_threshold; }
   void SetBackgroundThreshold(std::optional<double> threshold, Gesture gesture = Gesture::kNone);
   CostSettings Cost(CostKind kind) const;
+
+  // A painted mask starts as the trial's own, and takes its place.
+  void PaintMask(int camera, const MaskStroke& stroke);
+  void DiscardPaintedMasks();
 
   // bone_from_pivot. Moving it never moves the bone.
   const Pose& pivot(int bone) const;

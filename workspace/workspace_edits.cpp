@@ -188,6 +188,20 @@ CostSettings Workspace::Cost(CostKind kind) const {
   return {kind, document().filters, document().background_threshold};
 }
 
+void Workspace::PaintMask(int camera, const MaskStroke& stroke) {
+  CheckCamera(camera);
+  Document next = document();
+  next.masks[camera] = Painted(trial(), document_, camera, stroke);
+  if (next.masks[camera])
+    Commit(std::move(next), stroke.erases ? "Erase mask" : "Paint mask", Change::kFilters);
+}
+
+void Workspace::DiscardPaintedMasks() {
+  Document next = document();
+  std::ranges::fill(next.masks, nullptr);
+  if (next.masks != document_.masks) Commit(std::move(next), "Discard masks", Change::kFilters);
+}
+
 const Pose& Workspace::pivot(int bone) const {
   CheckBone(bone);
   return document_.bone_from_pivot[bone];

@@ -59,6 +59,15 @@ LoadedTrial LoadWork(std::shared_ptr<const Trial> shared_trial) {
       loaded.warnings.push_back(fmt::format("{}: not all was opened: {}", SessionPath(trial).string(), why));
     return left_out.empty();
   });
+  for (size_t camera = 0; camera < trial.masks.size(); ++camera) {
+    if (!document.masks[camera] || trial.masks[camera].pixels.empty() ||
+        document.masks[camera]->pixels == trial.masks[camera].pixels)
+      continue;
+    loaded.warnings.push_back(
+        fmt::format("{}: the mask painted on camera {} is used in place of its MaskFile; Cameras > Discard "
+                    "Painted Masks goes back to that",
+                    SessionPath(trial).string(), camera + 1));
+  }
   LoadFile(loaded, DefaultFiltersPath(trial), [&] {
     const CameraFilters filters = ReadDefaultFilters(trial);
     if (FormatFilters(filters) != FormatFilters(document.filters.front()))

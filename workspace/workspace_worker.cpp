@@ -126,6 +126,7 @@ std::stop_source Worker::Run(EngineWork work, JobDone done) {
                     work = std::move(work)](const std::stop_token& stop) {
     Engine& engine = EngineFor(trial);
     engine.SetCorrections(document.sets[document.active_set].corrections);
+    UseMasks(engine, document);
     work(engine, stop);
   };
   return Submit({run, std::move(done), trial});

@@ -38,9 +38,9 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  // Runs `work` on the trial that is open now, with the active set's corrections. It must not touch the
-  // workspace: capture copies. If another trial is opened meanwhile, the job is stopped and ends with an
-  // error.
+  // Runs `work` on the trial that is open now, with its masks and the active set's corrections. It must not
+  // touch the workspace: capture copies. If another trial is opened meanwhile, the job is stopped and ends
+  // with an error.
   std::stop_source Run(EngineWork work, JobDone done);
   // Work that needs no device.
   std::stop_source RunOnHost(std::function<void(const std::stop_token&)> work, JobDone done);

@@ -127,6 +127,32 @@ std::vector<Filter> JsonChain(const Json& list) {
   return chain;
 }
 
+// Runs of pixels, row by row: first so many that count, then so many that are ignored, and so on.
+Json MaskJson(const Image<uint8_t>& mask) {
+  std::vector<size_t> runs = {0};
+  for (const uint8_t pixel : mask.pixels) {
+    if ((pixel == 0) != (runs.size() % 2 == 0)) runs.push_back(0);
+    ++runs.back();
+  }
+  return {{"width", mask.width}, {"height", mask.height}, {"runs", runs}};
+}
+
+// Null if the camera has another size.
+PaintedMask JsonMask(const Json& json, const Camera& camera) {
+  if (json.at("width") != camera.width || json.at("height") != camera.height) return nullptr;
+  const auto mask = std::make_shared<Image<uint8_t>>(camera.width, camera.height);
+  auto next = mask->pixels.begin();
+  bool counts = true;
+  for (const Json& run : json.at("runs")) {
+    const int length = IndexBelow(run, static_cast<int>(mask->pixels.end() - next) + 1);
+    if (length < 0) throw Error("a mask has too many pixels");
+    next = std::fill_n(next, length, counts ? 255 : 0);
+    counts = !counts;
+  }
+  if (next != mask->pixels.end()) throw Error("a mask has too few pixels");
+  return mask;
+}
+
 Document JsonDocument(const Json& json, const Trial& trial, std::vector<std::string>& left_out) {
   Document document = EmptyDocument(trial);
   const auto bone_named = [&](const std::string& name) {
@@ -164,6 +190,18 @@ Document JsonDocument(const Json& json, const Trial& trial, std::vector<std::str
                                 JsonChain(entry.at("drr"))};
     Validate(document.filters[camera]);
   }
+  const Json masks = json.value("masks", Json::array());
+  for (size_t camera = 0; camera < masks.size(); ++camera) {
+    if (masks.at(camera).is_null()) continue;
+    const PaintedMask mask =
+        camera < trial.cameras.size() ? JsonMask(masks[camera], trial.cameras[camera]) : nullptr;
+    if (mask) {
+      document.masks[camera] = mask;
+    } else {
+      left_out.push_back(
+          fmt::format("the mask painted on camera {} is for frames of another size", camera + 1));
+    }
+  }
   document.background_threshold = JsonOptional(json.at("background_threshold"));
   return document;
 }
@@ -193,6 +231,7 @@ std::string FormatSession(const Trial& trial, const Document& document) {
                                {"ray_intensity", filters.renderer.ray_intensity},
                                {"cutoff", filters.renderer.cutoff}});
   }
+  for (const PaintedMask& mask : document.masks) json["masks"].push_back(mask ? MaskJson(*mask) : Json());
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

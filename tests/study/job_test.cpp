@@ -6,6 +6,7 @@
 #include "study/track_job.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
+#include "workspace/workspace.h"
 
 namespace bonetrack {
 namespace {
@@ -120,6 +121,17 @@ TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
     EXPECT_GT(cancelled, 0);
     EXPECT_GT(ok, 0);
   }
+}
+
+TEST_F(Job, PixelsUnderASavedPaintedMaskDoNotCount) {
+  job_.last_frame = 0;
+  const double open_cost = RunTrackJob(job_, {TestDevice}).summary.fits.at(0).camera_costs.at(1);
+  Workspace workspace(false);
+  workspace.Open(job_.trial);
+  workspace.PaintMask(1, {{{0, 0}}, 1000});
+  workspace.Save();
+  EXPECT_LT(open_cost, 1);
+  EXPECT_EQ(RunTrackJob(job_, {TestDevice}).summary.fits.at(0).camera_costs.at(1), kUnseenCost);
 }
 
 TEST_F(Job, TwoRunsCannotShareAFolder) {

@@ -33,6 +33,7 @@ class Work : public testing::Test {
                               {{SharpenFilter{1, 2}}, {GaussianFilter{3}}}});
     workspace_.SetBackgroundThreshold(0.2);
     workspace_.SetCorrections(corrections_);
+    workspace_.PaintMask(1, {{{0, 0}, {30, 20}}, 4});
     workspace_.SetPivot(1, RandomPose(random_));
   }
 
@@ -76,6 +77,7 @@ TEST_F(Work, OneSaveKeepsEverything) {
   Workspace reopened;
   reopened.Open(path_);
   EXPECT_EQ(Content(reopened), Content(workspace_));
+  EXPECT_EQ(reopened.document().masks.at(1)->pixels, workspace_.document().masks.at(1)->pixels);
   EXPECT_TRUE(reopened.corrections() == corrections_);
   EXPECT_TRUE(reopened.sets()[0].corrections.empty());
   EXPECT_EQ(reopened.fits(1).at(3).uncertainty_in_plane, 0.04);
@@ -125,6 +127,29 @@ TEST_F(Work, CorrectionsDoNotOutliveTheirCalibration) {
   workspace_.Open(path_);
   EXPECT_TRUE(workspace_.corrections().empty());
   EXPECT_THAT(workspace_.warnings(), testing::ElementsAre(testing::HasSubstr("other calibrations")));
+}
+
+TEST_F(Work, ABrushPaintsAndErasesAndItsMasksServeAsMaskFiles) {
+  workspace_.PaintMask(0, {{{5, 5}}, 3, true});
+  EXPECT_FALSE(workspace_.CanUndo());
+  workspace_.PaintMask(0, {{{-20, 10}, {200, 10}}, 2});
+  workspace_.PaintMask(0, {{{30, 10}}, 1, true});
+  const Image<uint8_t> painted = *workspace_.document().masks.at(0);
+  EXPECT_EQ(std::ranges::count(painted.pixels, 0), 5 * 64 - 5);
+  EXPECT_EQ(painted(63, 12), 0);
+  EXPECT_NE(painted(30, 11), 0);
+
+  std::string text = ReadTextFile(path_);
+  for (const auto& file : ExportMasks(folder_.path(), workspace_.trial(), workspace_.document()))
+    text += "MaskFile " + file.string() + "\n";
+  WriteAtomically(path_, text);
+  workspace_.Open(path_);
+  EXPECT_EQ(workspace_.trial().masks.at(0).pixels, painted.pixels);
+  workspace_.PaintMask(0, {{{30, 10}}, 1});
+  EXPECT_EQ(std::ranges::count(workspace_.document().masks.at(0)->pixels, 0), 5 * 64);
+  workspace_.Save();
+  workspace_.Open(path_);
+  EXPECT_THAT(workspace_.warnings(), testing::ElementsAre(testing::HasSubstr("in place of its MaskFile")));
 }
 
 TEST_F(Work, FailedLoadsAndBadEditsChangeNothing) {
