@@ -20,6 +20,8 @@ constexpr const char* kShareKey = "device/share";
 
 enum class OverlayMode { kOutlines, kClassic, kCost };
 
+enum class Brush { kNone, kPaint, kErase };
+
 // How the work is shown and edited. None of it is saved with the trial.
 struct ViewState {
   OverlayMode overlay = OverlayMode::kOutlines;
@@ -29,6 +31,7 @@ struct ViewState {
   bool thick_lines = false;
   bool colour_by_distance = false;
   double handle_pixels = 70;
+  double brush_pixels = 16;  // its radius on the screen
   int pane_rows = 1;
   int frames_per_second = 10;
   int freedom = 0;  // the one that the arrow keys nudge
@@ -46,6 +49,7 @@ struct ViewState {
     FrameSet selection;                                      // keys of the current bone
     std::optional<int> compared_set;                         // its id
     std::optional<std::vector<std::optional<Vec2>>> clicks;  // while the user points at the bone
+    Brush brush = Brush::kNone;                              // while the user paints masks
     int reference_bone = 0;                                  // of the joint
     std::optional<int> moving_bone;                          // the current one unless chosen
     KinematicsOptions joint;

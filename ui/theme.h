@@ -16,6 +16,7 @@ constexpr QRgb kText = 0xffe2e5ea;
 constexpr QRgb kMuted = 0xff98a0ae;
 constexpr QRgb kAccent = 0xff4c9dff;
 constexpr QRgb kGrabbed = 0xffffe14d;
+constexpr QRgb kMasked = 0xffe0364b;
 
 // A dark theme, since radiographs are read best against one.
 void Apply(QApplication& application);

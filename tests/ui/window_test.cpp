@@ -199,6 +199,38 @@ TEST_F(WindowTest, CorrectionsAreToldDrawnAndKept) {
   EXPECT_TRUE(Notices().contains("a turn of"));
 }
 
+TEST_F(WindowTest, APaintedMaskIsShownAndTakesEffectInTracking) {
+  Open(trial_);
+  Key(Qt::Key_M);
+  const QPoint grip = PivotInPane(1);
+  const Pose before = workspace().PoseAt(0, 0);
+  const auto tinted = [&](QPoint place) {
+    const QColor colour = Picture(&pane(1)).pixelColor(place);
+    return colour.red() > colour.green() + 50 && colour.blue() >= colour.green();
+  };
+  Drag(&pane(1), grip - QPoint(150, 0), {300, 0});
+  EXPECT_EQ(workspace().PoseAt(0, 0).matrix(), before.matrix());
+  const Vec2 pixel = workspace().trial().cameras[1].Project(before * workspace().pivot(0).translation());
+  EXPECT_EQ((*workspace().document().masks.at(1))(qRound(pixel.x()), qRound(pixel.y())), 0);
+  Key(Qt::Key_M, Qt::ShiftModifier);
+  Drag(&pane(1), grip + QPoint(100, -30), {0, 60});
+  EXPECT_TRUE(tinted(grip - QPoint(100, 0)));
+  EXPECT_FALSE(tinted(grip + QPoint(100, 0)));
+  Picture(window_.get(), "mask");
+  Key(Qt::Key_Escape);
+  EXPECT_EQ(Notices(), "");
+
+  workspace().PaintMask(1, {{{0, 0}}, 1000});
+  for (int run = 0; run < 2; ++run) {
+    Key(Qt::Key_Return);
+    EXPECT_EQ(workspace().fits(0).at(0).camera_costs.at(1), kUnseenCost);
+  }
+  EXPECT_TRUE(session_->StatusText(0, 0).contains("in depth"));
+  Trigger("discard_masks");
+  Key(Qt::Key_Return);
+  EXPECT_LT(workspace().fits(0).at(0).camera_costs.at(1), 1);
+}
+
 TEST_F(WindowTest, EveryDialogOpensAndFitsASmallScreen) {
   Open(trial_);
   for (const QString& name :

@@ -8,6 +8,7 @@
 namespace bonetrack {
 namespace {
 
+constexpr const char* kBrushTopic = "brush";
 constexpr const char* kCorrectionsTopic = "corrections";
 constexpr const char* kCorrectionsFiles = "Corrections (*.json)";
 
@@ -74,8 +75,59 @@ void AddCorrectionActions(QMenu* menu, Actions& actions) {
   WatchCorrections(menu, actions);
 }
 
+void ChooseBrush(Session& session, Brush brush) {
+  session.view.trial.brush = brush;
+  if (brush == Brush::kNone) return session.Show({.topic = kBrushTopic});
+  const auto put_down = [&session] { session.view.trial.brush = Brush::kNone; };
+  session.Show({Notice::Kind::kInfo,
+                QString(brush == Brush::kPaint ? "Drag over what tracking should ignore in every frame."
+                                               : "Drag over the mask to erase it.") +
+                    " [ and ] size the brush, and Ctrl+drag pans.",
+                {{"Done", put_down}},
+                kBrushTopic,
+                put_down});
+}
+
+void SaveMasksAsFiles(Actions& actions) {
+  Session& session = actions.session();
+  const std::filesystem::path folder = AskFolder(actions.window(), "Folder for the masks");
+  if (folder.empty()) return;
+  QString text = "To use these masks in another trial, add to its file:";
+  for (const auto& path : ExportMasks(folder, session.workspace.trial(), session.workspace.document()))
+    text += "\nMaskFile " + PathText(path);
+  session.Show({.text = text});
+}
+
+void AddMaskActions(QMenu* menu, Actions& actions) {
+  Session& session = actions.session();
+  ViewState& view = session.view;
+  const auto add_brush = [&](const QString& name, const Actions::Look& look, Brush brush) {
+    actions.AddSwitch(
+        menu, name, look, [&view, brush] { return view.trial.brush == brush; },
+        [&session, brush] {
+          ChooseBrush(session, session.view.trial.brush == brush ? Brush::kNone : brush);
+        });
+  };
+  add_brush("paint_mask", {"&Paint Mask", "M"}, Brush::kPaint);
+  add_brush("erase_mask", {"&Erase Mask", "Shift+M"}, Brush::kErase);
+  actions.Add(menu, "larger_brush", {"La&rger Brush", "]"},
+              [&view] { view.brush_pixels = std::min(view.brush_pixels * 1.25, 200.0); });
+  actions.Add(menu, "smaller_brush", {"Smaller &Brush", "["},
+              [&view] { view.brush_pixels = std::max(view.brush_pixels / 1.25, 2.0); });
+  actions.Add(menu, "save_masks", {"Save &Masks for Other Trials…"},
+              [&actions] { SaveMasksAsFiles(actions); });
+  actions.Add(menu, "discard_masks", {"D&iscard Painted Masks"},
+              [&session] { session.workspace.DiscardPaintedMasks(); });
+  QObject::connect(actions["stop"], &QAction::triggered, menu,
+                   [&session] { session.Try([&] { ChooseBrush(session, Brush::kNone); }); });
+}
+
 }  // namespace
 
-void AddCamerasMenu(QMenu* menu, Actions& actions) { AddCorrectionActions(menu, actions); }
+void AddCamerasMenu(QMenu* menu, Actions& actions) {
+  AddCorrectionActions(menu, actions);
+  menu->addSeparator();
+  AddMaskActions(menu, actions);
+}
 
 }  // namespace bonetrack

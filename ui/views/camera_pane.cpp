@@ -1,5 +1,6 @@
 #include "ui/views/camera_pane.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 #include "tracking/setting_names.h"
@@ -30,7 +31,8 @@ CameraPane::CameraPane(Session& session, int camera, const std::vector<CameraPan
       panes_(panes),
       trial_(session.workspace.shared_trial()),
       index_(camera),
-      camera_(trial_->cameras[camera]) {
+      camera_(trial_->cameras[camera]),
+      mask_(session, camera) {
   setObjectName(QString("camera%1").arg(camera + 1));
   CameraPane::ResetView();
 }
@@ -90,10 +92,31 @@ void CameraPane::Zoom(double factor, const Vec2& about) {
 
 bool CameraPane::Press(const Vec2& pixel) {
   auto& clicks = session_.view.trial.clicks;
-  if (!clicks) return false;
-  clicks->at(index_) = ToRadiograph(pixel);
+  if (clicks) {
+    clicks->at(index_) = ToRadiograph(pixel);
+  } else if (mask_.brushing()) {
+    mask_.BeginStroke(ToRadiograph(pixel), Scale());
+  } else {
+    return false;
+  }
   session_.Changed();
   return true;
+}
+
+void CameraPane::mouseMoveEvent(QMouseEvent* event) {
+  ViewPane::mouseMoveEvent(event);
+  mask_.Move(ToRadiograph(ToVec2(event->position())));
+  if (mask_.brushing()) Redraw();
+}
+
+void CameraPane::mouseReleaseEvent(QMouseEvent* event) {
+  mask_.EndStroke();
+  ViewPane::mouseReleaseEvent(event);
+}
+
+void CameraPane::leaveEvent(QEvent*) {
+  mask_.Move(std::nullopt);
+  if (mask_.brushing()) Redraw();
 }
 
 std::optional<Vec3> CameraPane::Guide() const {
@@ -191,6 +214,8 @@ void CameraPane::PaintPicture(QPainter& painter) {
   ++pictures_drawn_;
   painter.setRenderHint(QPainter::SmoothPixmapTransform, session_.view.overlay == OverlayMode::kCost);
   if (!shown_.image.isNull()) painter.drawImage(place_, shown_.image);
+  const Vec2 origin = FromRadiograph({0, 0});
+  mask_.Paint(painter, QTransform(Scale(), 0, 0, Scale(), origin.x(), origin.y()));
   if (!problem_.empty()) PaintMessage(painter, Text(problem_));
   PaintCaption(painter, caption_);
   if (const auto& clicks = session_.view.trial.clicks; clicks && clicks->at(index_)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/views/mask_layer.h"
 #include "ui/views/view_pane.h"
 
 namespace bonetrack {
@@ -24,6 +25,9 @@ class CameraPane : public ViewPane {
   bool FollowsAllDrags() const override { return true; }
   bool Press(const Vec2& pixel) override;
   std::optional<Vec3> Guide() const override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
 
   Camera Corrected(int camera) const;  // as the active set has it
   double Scale() const;                // of the widget's pixels to the radiograph's
@@ -40,6 +44,7 @@ class CameraPane : public ViewPane {
   const Camera& camera_;  // as calibrated, for its size
   double zoom_ = 1;
   Vec2 centre_;  // the radiograph's pixel in the middle of the pane
+  MaskLayer mask_;
 
   // The last picture, which is kept while only the handles change.
   std::optional<std::tuple<uint64_t, double, Vec2, QSize>> rendered_;

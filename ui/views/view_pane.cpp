@@ -26,7 +26,8 @@ void ViewPane::resizeEvent(QResizeEvent*) { canvas_->setGeometry(rect()); }
 
 std::optional<Manipulator> ViewPane::Handles() const {
   const Workspace& workspace = session_.workspace;
-  if (!workspace.has_trial() || !workspace.visible(workspace.bone()) || session_.view.trial.clicks)
+  if (!workspace.has_trial() || !workspace.visible(workspace.bone()) || session_.view.trial.clicks ||
+      session_.view.trial.brush != Brush::kNone)
     return std::nullopt;
   return Manipulator(View(), session_.ShownPose(workspace.bone()) * workspace.pivot(workspace.bone()),
                      session_.view.tool, session_.view.handle_pixels);
@@ -125,7 +126,8 @@ void ViewPane::mouseReleaseEvent(QMouseEvent*) {
 }
 
 void ViewPane::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (hovered_ || session_.view.trial.clicks) return mousePressEvent(event);
+  if (hovered_ || session_.view.trial.clicks || session_.view.trial.brush != Brush::kNone)
+    return mousePressEvent(event);
   ResetView();
   Redraw();
 }
