@@ -19,8 +19,6 @@
 namespace bonetrack {
 namespace {
 
-constexpr int kParsers = 11;
-
 class BlankVideo : public Video {
   Radiograph Read(int /*frame*/) const override { return {}; }
 };
@@ -56,7 +54,7 @@ void ParseAny(int kind, std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size == 0) return 0;
   try {
-    bonetrack::ParseAny(data[0] % bonetrack::kParsers, {reinterpret_cast<const char*>(data) + 1, size - 1});
+    bonetrack::ParseAny(data[0] % 16, {reinterpret_cast<const char*>(data) + 1, size - 1});
   } catch (const bonetrack::Error& error) {
     if (*error.what() == 0) std::abort();
   }
