@@ -4,6 +4,7 @@
 #include "app/options.h"
 #include "core/limits.h"
 #include "io/images/image_file.h"
+#include "workspace/exposure.h"
 #include "workspace/overlay.h"
 #include "workspace/workspace_files.h"
 
@@ -19,15 +20,17 @@ struct RenderOptions {
 void RunRender(const RenderOptions& options, Context& context) {
   const auto trial = OpenTrial(options.trial, context);
   trial->CheckFrame(options.frame);
-  const std::map<int, Pose> placed =
-      PosesInFrame(OpenPoses(options.poses, *trial, options.format, context), options.frame);
-  if (placed.empty()) context.Warn(fmt::format("no bone has a pose in frame {}", options.frame));
+  const std::vector<PoseSeries> poses = OpenPoses(options.poses, *trial, options.format, context);
+  if (PosesInFrame(poses, options.frame).empty())
+    context.Warn(fmt::format("no bone has a pose in frame {}", options.frame));
   const LoadedTrial saved = LoadWork(trial);
   const CostSettings settings = ChooseCost(CostKind::kNcc, options.filters, saved);
   Engine engine(OpenChosenDevice(context), trial);
   engine.SetCorrections(OpenCorrections(options.poses, saved, context));
   std::vector<std::string> files;
   for (int camera = 0; camera < trial->camera_count(); ++camera) {
+    const std::map<int, Pose> placed =
+        PosesAtExposure(*trial, engine.corrections()[camera], options.frame, poses);
     const std::string stem =
         (options.out / fmt::format("{}_frame{:04}_camera{}", trial->name, options.frame, camera + 1))
             .string();

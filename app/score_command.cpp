@@ -4,6 +4,7 @@
 #include "app/options.h"
 #include "io/text/csv.h"
 #include "tracking/setting_names.h"
+#include "workspace/exposure.h"
 #include "workspace/painted_masks.h"
 #include "workspace/workspace_files.h"
 
@@ -33,7 +34,7 @@ void RunScore(const ScoreOptions& options, Context& context) {
     try {
       for (int bone = 0; bone < trial->bone_count(); ++bone) {
         if (!poses[bone][frame]) continue;
-        const std::vector<double> costs = engine.Score(frame, bone, {&*poses[bone][frame], 1}, cost).front();
+        const std::vector<double> costs = ScoreAtExposures(engine, frame, bone, PosesOf(poses[bone]), cost);
         rows.push_back({{"frame", frame}, {"bone", trial->bones[bone].name}, {"costs", costs}});
         table += fmt::format("\n{},{}", frame, CsvText(trial->bones[bone].name));
         for (const double value : costs) table += "," + CsvNumber(value);

@@ -12,6 +12,7 @@
 #include "study/chart.h"
 #include "workspace/advice.h"
 #include "workspace/correction_report.h"
+#include "workspace/exposure.h"
 
 namespace bonetrack {
 namespace {
@@ -124,14 +125,15 @@ class ReportPage {
 
   std::string WorstFrames() const {
     if (!content_.draw_overlay) return "";
+    const Corrections corrections = InEffect(trial_, content_.corrections);
     std::string figures;
     for (const int frame : WorstFrameNumbers()) {
       for (int camera = 0; camera < trial_.camera_count(); ++camera) {
         const std::string caption = fmt::format("Frame {}, camera {}", frame, camera + 1);
         std::string picture;
         try {
-          const std::string png =
-              EncodePng(content_.draw_overlay(frame, camera, PosesInFrame(content_.poses, frame)));
+          const std::string png = EncodePng(content_.draw_overlay(
+              frame, camera, PosesAtExposure(trial_, corrections[camera], frame, content_.poses)));
           picture = fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", caption,
                                 QByteArray::fromStdString(png).toBase64().toStdString());
         } catch (const Error& error) {

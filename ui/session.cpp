@@ -4,6 +4,7 @@
 
 #include "socket_server/server.h"
 #include "ui/widgets.h"
+#include "workspace/exposure.h"
 
 namespace bonetrack {
 
@@ -127,6 +128,15 @@ const std::vector<std::shared_ptr<const DistanceField>>& Session::Fields() {
 
 Pose Session::ShownPose(int bone) const {
   return workspace.curve(bone).empty() ? resting_poses_.at(bone) : workspace.PoseAt(bone, workspace.frame());
+}
+
+Pose Session::ShownPose(int bone, int camera) const {
+  const PoseOfFrame tracked = [&fits = workspace.fits(bone)](int frame) {
+    return fits.contains(frame) ? fits.at(frame).lab_from_bone : std::nullopt;
+  };
+  if (!tracked(workspace.frame())) return ShownPose(bone);
+  return PoseAtExposure(workspace.trial(), InEffect(workspace.trial(), workspace.corrections())[camera], bone,
+                        workspace.frame(), tracked);
 }
 
 const TrackingSet* Session::ComparedSet() const {

@@ -100,6 +100,9 @@ class Session : public QObject {
 
   // Where a bone is drawn: one without keys waits in the middle of the field.
   Pose ShownPose(int bone) const;
+  // The same at the time of a camera's image, if the frame was tracked. A key set by hand stays where it was
+  // put.
+  Pose ShownPose(int bone, int camera) const;
   const TrackingSet* ComparedSet() const;
   // The reference bone and the moving one. Throws Error with only one bone.
   std::pair<int, int> Joint() const;

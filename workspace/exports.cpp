@@ -11,6 +11,7 @@
 #include "io/medical/readers.h"
 #include "io/trial/load_trial.h"
 #include "io/trial/trial_file.h"
+#include "workspace/exposure.h"
 #include "workspace/overlay.h"
 
 namespace bonetrack {
@@ -25,11 +26,13 @@ std::string CostCells(const std::vector<double>& costs) {
 
 std::string CostTable(Engine& engine, int bone, const KeyedTrack& curve, const CostSettings& cost,
                       const std::stop_token& stop) {
+  const PoseOfFrame poses = [&](int frame) {
+    return frame >= 0 && frame < engine.trial().frame_count ? std::optional(curve.At(frame)) : std::nullopt;
+  };
   std::string text;
   for (int frame = 0; frame < engine.trial().frame_count; ++frame) {
     if (stop.stop_requested()) throw Error("Cancelled.");
-    const Pose pose = curve.At(frame);
-    text += CostCells(engine.Score(frame, bone, {&pose, 1}, cost).front());
+    text += CostCells(ScoreAtExposures(engine, frame, bone, poses, cost));
   }
   return text;
 }

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from PIL import Image
-from support import ProgramTest, RemoteError, read_poses, read_table, replace_text, six_numbers
+from support import ProgramTest, RemoteError, read_poses, read_table, replace_text, six_numbers, write_poses
 
 
 class Corrections(ProgramTest):
@@ -63,6 +63,21 @@ class Corrections(ProgramTest):
         self.assertEqual(cost, cost_and_brightness(self.copy_sample("in step"))[0])
         self.assertEqual(brightness, 0, "a late camera has no image of frame 0")
         self.assertGreater(brightness_as_calibrated, 0)
+
+    def test_alternating_cameras_are_scored_at_their_own_times(self):
+        def costs_in_frame_4(trial):
+            return self.run_json("score", trial, "--poses", trial.parent / "Truth")["scores"][8]["costs"]
+
+        whole = self.copy_sample("whole")
+        for camera in (1, 2):
+            for path in sorted(self.root.glob(f"Radiographs/camera{camera}/*"))[2 - camera :: 2]:
+                path.unlink()
+        for bone, poses in self.truth.items():
+            write_poses(self.root / f"Truth/phantom_{bone}.tra", poses[::2])
+        unaware = costs_in_frame_4(self.trial)[1]
+        self.trial.write_text(self.trial.read_text() + "CameraDelay 0\nCameraDelay 0.5\n")
+        exact = self.run_json("score", whole, "--poses", whole.parent / "Truth")["scores"][18]["costs"][1]
+        self.assertLess(abs(costs_in_frame_4(self.trial)[1] - exact), abs(unaware - exact) / 4)
 
     def test_poses_from_before_the_cameras_were_checked_are_tracked_again(self):
         self.track()

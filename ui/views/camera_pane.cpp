@@ -134,7 +134,7 @@ std::vector<ShownBone> CameraPane::ShownBones() const {
     if (compared != nullptr && !compared->bones[bone]->curve.empty())
       bones.push_back({bone, compared->bones[bone]->curve.At(workspace.frame()), true});
     if (!workspace.curve(bone).empty() || bone == workspace.bone())
-      bones.push_back({bone, session_.ShownPose(bone)});
+      bones.push_back({bone, session_.ShownPose(bone, index_)});
   }
   return bones;
 }
@@ -142,7 +142,7 @@ std::vector<ShownBone> CameraPane::ShownBones() const {
 void CameraPane::Render(Viewer& viewer) {
   const Workspace& workspace = session_.workspace;
   const ViewState& state = session_.view;
-  const Pose pose = session_.ShownPose(workspace.bone());
+  const Pose pose = session_.ShownPose(workspace.bone(), index_);
   const CostSettings cost = workspace.Cost(state.tracking.cost.kind);
   caption_ = QString("Camera %1").arg(index_ + 1);
   if (InEffect(*trial_, workspace.corrections())[index_] != CameraCorrection()) caption_ += " (corrected)";
