@@ -15,7 +15,9 @@ class Corrections(ProgramTest):
     def make_camera_late(self):
         """Camera 2 is a frame late, and returns a corrections file that says so."""
         file = self.folder / "day.json"
-        self.run_program("track", self.trial, "--out", self.folder / "first", "--frames", 0, "--save-corrections", file)
+        self.run_program(
+            "track", self.trial, "--out", self.folder / "first", "--frames", 0, "--save-corrections", file
+        )
         saved = json.loads(file.read_text())
         saved["cameras"][1]["delay_frames"] = 1
         file.write_text(json.dumps(saved))
@@ -28,7 +30,9 @@ class Corrections(ProgramTest):
         done = self.run_program("track", self.trial, "--out", self.out)
         self.assertNotRegex(done.stdout + done.stderr, "(?i)delay|sync|timing|out of step|correct")
         cameras = self.run_json("track", self.trial, "--out", self.out, "--resume")["corrections"]
-        self.assertEqual([(c["delay_frames"], c["turn_deg"], c["warp_pixels"]) for c in cameras], [(0, 0, 0)] * 2)
+        self.assertEqual(
+            [(c["delay_frames"], c["turn_deg"], c["warp_pixels"]) for c in cameras], [(0, 0, 0)] * 2
+        )
 
     def test_a_fractional_camera_delay_is_told_as_given(self):
         self.trial.write_text(self.trial.read_text() + "CameraDelay 0\nCameraDelay 0.25\n")
@@ -54,7 +58,9 @@ class Corrections(ProgramTest):
         def cost_and_brightness(trial):
             scores = self.run_json("score", trial, "--poses", self.out)["scores"]
             self.run_program("render", trial, "--poses", self.out, "--out", self.folder)
-            return scores[-1]["costs"][1], np.median(Image.open(self.folder / "phantom_frame0000_camera2_overlay.png"))
+            return scores[-1]["costs"][1], np.median(
+                Image.open(self.folder / "phantom_frame0000_camera2_overlay.png")
+            )
 
         cost, brightness = cost_and_brightness(self.trial)
         record.unlink()
