@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from PIL import Image
-from support import ProgramTest, RemoteError, read_poses, read_table, replace_text, six_numbers, write_poses
+from support import ProgramTest, RemoteError, read_poses, replace_text, six_numbers, write_poses
 
 
 class Corrections(ProgramTest):
@@ -33,6 +33,40 @@ class Corrections(ProgramTest):
         self.assertEqual(
             [(c["delay_frames"], c["turn_deg"], c["warp_pixels"]) for c in cameras], [(0, 0, 0)] * 2
         )
+
+    def test_a_delay_that_is_found_is_told_everywhere_and_serves_another_trial(self):
+        root = self.folder / "fast"
+        self.run_program(
+            "simulate", "--out", root, "--frames", 16, "--speed", 3, "--width", 384, "--height", 384
+        )
+        trial, file, page = root / "phantom.cfg", self.folder / "day.json", self.folder / "page.html"
+        for name in ("0000.tif", "0001.tif"):
+            (root / "Radiographs/camera2" / name).unlink()
+        found = r"Camera 2 was found to have a delay of (2\.0|1\.9)"
+        self.assertRegex(
+            self.run_program("track", trial, "--out", self.out, "--save-corrections", file).stdout, found
+        )
+        self.run_program("report", trial, "--poses", self.out, "--out", page, "--worst", 0)
+        self.assertRegex(page.read_text(), found)
+        camera = self.run_json("track", trial, "--out", self.out, "--resume")["corrections"][1]
+        self.assertAlmostEqual(camera["delay_frames"], 2, delta=0.1)
+        self.assertEqual(camera["given"]["delay_frames"], 0)
+        call = self.connect(self.serve(trial)[1])
+        self.assertRegex(call("track")["messages"][0], found)
+
+        trial.write_text(trial.read_text() + f"CorrectionsFile {file}\n")
+        self.assertIn("was given a delay", self.track("--as-calibrated", trial=trial).stdout)
+        self.assert_near(
+            read_poses(self.out / "phantom_upper.tra")[2], read_poses(root / "Truth/phantom_upper.tra")[2]
+        )
+
+    def test_a_frozen_camera_is_a_warning(self):
+        paths = sorted(self.root.glob("Radiographs/camera2/*"))
+        for path in paths[8:]:
+            path.write_bytes(paths[7].read_bytes())
+        done = self.run_program("track", self.trial, "--out", self.out, "--json", "--quiet")
+        self.assertIn("Camera 2 repeats its last picture in frames 8-11", done.stderr)
+        self.assertEqual(json.loads(done.stdout)["corrections"][1]["repeated_frames"], [8, 9, 10, 11])
 
     def test_a_fractional_camera_delay_is_told_as_given(self):
         self.trial.write_text(self.trial.read_text() + "CameraDelay 0\nCameraDelay 0.25\n")
@@ -84,16 +118,6 @@ class Corrections(ProgramTest):
         self.trial.write_text(self.trial.read_text() + "CameraDelay 0\nCameraDelay 0.5\n")
         exact = self.run_json("score", whole, "--poses", whole.parent / "Truth")["scores"][18]["costs"][1]
         self.assertLess(abs(costs_in_frame_4(self.trial)[1] - exact), abs(unaware - exact) / 4)
-
-    def test_poses_from_before_the_cameras_were_checked_are_tracked_again(self):
-        self.track()
-        report = self.out / "phantom_report.csv"
-        lines = report.read_text().splitlines()
-        cells = lines[-1].split(",")
-        cells[2], cells[-3] = "doubtful", '"the run stopped before the cameras were checked; track again"'
-        report.write_text("\n".join([*lines[:-1], ",".join(cells), ""]))
-        self.assertEqual(json.loads(self.track("--resume", "--json").stdout)["resumed"], 5)
-        self.assertEqual([row["status"] for row in read_table(report)], ["ok"] * 6)
 
     def test_a_new_calibration_refuses_old_corrections(self):
         file = self.folder / "day.json"

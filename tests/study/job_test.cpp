@@ -6,6 +6,7 @@
 #include "study/track_job.h"
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
+#include "tracking/options.h"
 #include "workspace/workspace.h"
 
 namespace bonetrack {
@@ -38,6 +39,8 @@ TEST(Handles, AWorkGroupLimitOfOneTracksTheSame) {
 
 class Job : public testing::Test {
  protected:
+  explicit Job(int frames = 5) : phantom_(SmallPhantom({.frames = frames})) {}
+
   void SetUp() override {
     job_ = {.trial = WriteTrial(folder_.path(), phantom_.trial), .out_folder = folder_ / "out"};
     WriteTrialPoses(folder_ / "Tracking", phantom_.trial, phantom_.start);
@@ -48,35 +51,58 @@ class Job : public testing::Test {
                                                   [](const auto& pose) { return pose.has_value(); }));
   }
 
+  const TempFolder folder_;
+  const Phantom phantom_;
+  TrackJob job_;
+};
+
+// It is stopped after the stretch on which the cameras are checked.
+class LongJob : public Job {
+ protected:
+  static constexpr int kDone = AdjustOptions().pilot_frames + 2;
+  static constexpr int kFrames = kDone + 3;
+
+  LongJob() : Job(kFrames) {}
+
   void ExpectResumeFinishes() {
     const PoseSeries before = ReadBonePoses(job_.out_folder, phantom_.trial, 1);
     job_.resume = true;
     const TrackJobResult resumed = RunTrackJob(job_, {TestDevice});
-    EXPECT_EQ(resumed.resumed, 4);
-    EXPECT_EQ(resumed.bone_frames, 6);
-    ASSERT_EQ(resumed.summary.fits.size(), 10);
+    EXPECT_EQ(resumed.resumed, 2 * kDone);
+    EXPECT_EQ(resumed.bone_frames, 2 * (kFrames - kDone));
+    ASSERT_EQ(resumed.summary.fits.size(), 2 * kFrames);
     for (const Fit& fit : resumed.summary.fits) EXPECT_TRUE(IsRight(ErrorOf(phantom_, fit)));
     EXPECT_TRUE(ReadBonePoses(job_.out_folder, phantom_.trial, 1)[1]->isApprox(*before[1], 1e-9));
-    EXPECT_EQ(ReadReport(ReportPath(job_.out_folder, phantom_.trial), phantom_.trial).size(), 10);
+    EXPECT_EQ(ReadReport(ReportPath(job_.out_folder, phantom_.trial), phantom_.trial).size(), 2 * kFrames);
     EXPECT_TRUE(RunTrackJob(job_, {TestDevice}).skipped);
   }
-
-  const TempFolder folder_;
-  const Phantom phantom_ = SmallPhantom({.frames = 5});
-  TrackJob job_;
 };
 
-TEST_F(Job, ACancelKeepsWhatIsFinished) {
+TEST_F(Job, PosesFromBeforeTheCamerasWereCheckedAreSavedButNotResumed) {
   std::stop_source stop;
   const auto cancel = [&](const Fit&, const TrackProgress& progress) {
     return progress.done == 4 && stop.request_stop();
   };
-  EXPECT_TRUE(RunTrackJob(job_, {TestDevice, {}, cancel}, stop.get_token()).summary.cancelled);
+  EXPECT_EQ(RunTrackJob(job_, {TestDevice, {}, cancel}, stop.get_token()).summary.fits.at(0).note,
+            kProvisionalNote);
   EXPECT_EQ(SavedPoses(), 2);
+  job_.resume = true;
+  const TrackJobResult resumed = RunTrackJob(job_, {TestDevice});
+  EXPECT_EQ(resumed.resumed, 0);
+  EXPECT_EQ(std::ranges::count(resumed.summary.fits, FitStatus::kOk, &Fit::status), 10);
+}
+
+TEST_F(LongJob, ACancelKeepsWhatIsFinished) {
+  std::stop_source stop;
+  const auto cancel = [&](const Fit&, const TrackProgress& progress) {
+    return progress.done == 2 * kDone && stop.request_stop();
+  };
+  EXPECT_TRUE(RunTrackJob(job_, {TestDevice, {}, cancel}, stop.get_token()).summary.cancelled);
+  EXPECT_EQ(SavedPoses(), kDone);
   ExpectResumeFinishes();
 }
 
-TEST_F(Job, ADeviceThatFailsKeepsWhatIsFinished) {
+TEST_F(LongJob, ADeviceThatFailsKeepsWhatIsFinished) {
   for (const auto& [code, words] :
        {std::pair(-4, "out of memory"), std::pair(-2, "CL_DEVICE_NOT_AVAILABLE")}) {
     int fault = 0;
@@ -84,11 +110,11 @@ TEST_F(Job, ADeviceThatFailsKeepsWhatIsFinished) {
       return OpenDevice({.launch_fault = [&](std::string_view, size_t) { return fault; }});
     };
     const auto fail = [&, error = code](const Fit&, const TrackProgress& progress) {
-      fault = progress.done == 4 ? error : 0;
+      fault = progress.done == 2 * kDone ? error : 0;
     };
     EXPECT_THAT(ProblemsOf(RunTrackJob(job_, {open, {}, fail}).summary),
                 testing::ElementsAre(testing::HasSubstr(words)));
-    EXPECT_EQ(SavedPoses(), 2);
+    EXPECT_EQ(SavedPoses(), kDone);
   }
   ExpectResumeFinishes();
 }
