@@ -8,12 +8,13 @@
 namespace bonetrack {
 
 std::string AdviceOnLosingAll(std::span<const Fit> fits) {
-  const auto unexplained = [](const Fit& fit) {
-    constexpr std::array kVagueNotes = {notes::kWeak, notes::kRivalled, notes::kImprecise, notes::kAlone,
-                                        notes::kUnsettled};
-    return fit.status > FitStatus::kDoubtful || std::ranges::count(kVagueNotes, fit.note) > 0;
+  const auto recognised = [](const Fit& fit) {
+    // These doubts are not about whether the bone was found.
+    constexpr std::array kNotes = {notes::kInPlane, notes::kAsCalibrated, notes::kNearJump,
+                                   notes::kBetterNearby, kProvisionalNote};
+    return fit.status == FitStatus::kOk || std::ranges::count(kNotes, fit.note) > 0;
   };
-  if (!std::ranges::all_of(fits, unexplained) ||
+  if (std::ranges::any_of(fits, recognised) ||
       std::ranges::all_of(fits, [](const Fit& fit) { return fit.note == kUnreadableNote; }))
     return "";
   const bool posed = std::ranges::count(fits, FitStatus::kDoubtful, &Fit::status) > 0;

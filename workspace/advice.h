@@ -7,7 +7,7 @@
 
 namespace bonetrack {
 
-// What to check if every fit is lost, or doubtful for no known cause; else empty.
+// What to check if no fit is sure to have found its bone; else empty.
 std::string AdviceOnLosingAll(std::span<const Fit> fits);
 
 }  // namespace bonetrack
