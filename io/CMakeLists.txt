@@ -8,3 +8,4 @@ bonetrack_library(io EXCEPT medical/)
 target_link_libraries(bonetrack_io
   PUBLIC bonetrack_core nlohmann_json::nlohmann_json
   PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG pugixml::pugixml PkgConfig::GLib)
+target_compile_options(bonetrack_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>) # for pixel loops

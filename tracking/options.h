@@ -18,6 +18,8 @@ struct ImageOptions {
   // ...and away from the rim it is within this share of the darkest. Thick tissue is brighter than its bones.
   double outside_above_black_share = 0.01;
   int saturated_rim_pixels = 2;  // are still compared, since they may be an outline
+  // An edge that never moves is hidden if it has this share of the strength of the bones' outlines.
+  double fixture_edge_share = 0.75;
   // Device memory for radiographs. A pilot stretch of two 1760² cameras fits, and so does a small card.
   double cache_megabytes = 160;
 };
@@ -69,6 +71,8 @@ struct SequenceOptions {
   double collapse_share = 0.5;
   // A match too weak to count by itself keeps its poses, as doubtful, if it goes on steadily for so long.
   int steady_frames = 6;
+  // ...and if the plain volume correlates this well. The best that negatives reach is about 0.1.
+  double least_kept_correlation = 0.12;
   // The whole field is searched for a lost bone ever more rarely, but at least this often.
   int longest_wait_frames = 32;
 };
@@ -96,9 +100,8 @@ struct AdjustOptions {
   double linear_warp_share = 0.25;
   // Of what a correction moved, this much is taken to remain as error. Simulated flaws leave about as much.
   double remaining_warp_share = 0.05;
-  double remaining_bias_share = 0.2;
-  // A bone's end that grows looks like a bone that moves. The doubt is this, times the share of the evidence
-  // that its model added.
+  double remaining_bias_share = 0.15;
+  // A bone's end that grows looks like a bone that moves. The doubt is this, times the geometric mean of the share of the evidence that its model added and of how unevenly its edges still show.
   double surface_error_voxels = 0.5;
   double model_damping_share = 0.001;  // of the curvature; some parts are nearly alike
   // A mesh is bone if a density gives it this many times the evidence that metal does. On implants, none
@@ -117,15 +120,20 @@ struct QualityOptions {
   double right_voxels = 2;
   double right_sizes = 0.025;
   double sure_deviations = 3;  // of the uncertainty, which must fit within those
+  // Gauss-Newton overstates the curvature where there is noise, so poses scatter this many times as widely as it
+  // predicts.
+  double noise_error_factor = 1.4;
   // Patches share some errors, so that true ones are this many times what their scatter suggests.
   double shared_error_factor = 2;
+  // Photon noise is not shared, but a trial shows only to about this share how much of the scatter is that.
+  double least_shared_share = 0.2;
   double least_seen_share = 0.15;  // of a bone; less of it can be fitted to anything
   double rival_pixels = 3;         // middle ones; a minimum that is closer is the same pose, not a rival
   // The size of a CT's or a mesh's bone is known to this share, which is all that fixes its depth in one
   // camera.
   double scale_error_share = 0.005;
   // Patches that would slide less than this are as close as a CT's own voxels let them be.
-  double close_slide_pixels = 0.12;
+  double close_slide_pixels = 0.135;
   // The right pose has this many times the evidence of its best rival. Among wrong ones, none stands out so.
   double distinct_evidence_factor = 1.25;
   // A mirrored or stretched volume is blamed when it has this many times the evidence.

@@ -94,23 +94,36 @@ typedef float Lane;
 #define WHOLE(sums, index) sum16(((__global const float16*)(sums))[index])
 #endif
 
-// A row of a 3 x 3 stencil: its smoothed value, and its first and second differences along x.
+// A row of Sobel's stencil: its smoothed value, and its difference along x.
 typedef struct {
-  Lane value, first, second;
+  Lane value, first;
 } Row;
 
 INLINE Row make_row(Lane left, Lane middle, Lane right) {
-  const Row row = {0.25f * (left + right) + 0.5f * middle, 0.5f * (right - left), left + right - 2 * middle};
+  const Row row = {0.25f * (left + right) + 0.5f * middle, 0.5f * (right - left)};
   return row;
 }
 
 #define ROW(p) make_row(LOAD((p)-1), LOAD(p), LOAD((p) + 1))
-#define DX(r) (0.25f * (r[0].first + r[2].first) + 0.5f * r[1].first)
-#define DY(r) (0.5f * (r[2].value - r[0].value))
-#define DXX(r) (0.25f * (r[0].second + r[2].second) + 0.5f * r[1].second)
-#define DXY(r) (0.5f * (r[2].first - r[0].first))
-#define DYY(r) (r[0].value + r[2].value - 2 * r[1].value)
+#define DX(r) (0.25f * ((r)[0].first + (r)[2].first) + 0.5f * (r)[1].first)
+#define DY(r) (0.5f * ((r)[2].value - (r)[0].value))
 #define PUSH(r, next) r[0] = r[1], r[1] = r[2], r[2] = next
+#define PUSH5(r, next) r[0] = r[1], r[1] = r[2], r[2] = r[3], r[3] = r[4], r[4] = next
+
+// The derivatives of a smoothed value and of a difference, from five samples in line. Three would overstate them
+// by a twelfth on a DRR's sharp edges.
+#define OF_VALUE(a, b, d, e) ((5.0f / 12) * ((d) - (b)) + (1.0f / 24) * ((e) - (a)))
+#define OF_FIRST(a, b, c, d, e) ((2.0f / 3) * ((b) + (d)) + (1.0f / 12) * ((a) + (e)) - 1.5f * (c))
+
+// A row's derivative along x.
+INLINE Row row_by_x(Lane a, Lane b, Lane c, Lane d, Lane e) {
+  const Row row = {OF_VALUE(a, b, d, e), OF_FIRST(a, b, c, d, e)};
+  return row;
+}
+
+#define ROW_BY_X(p) row_by_x(LOAD((p)-2), LOAD((p)-1), LOAD(p), LOAD((p) + 1), LOAD((p) + 2))
+#define DX_BY_Y(r) OF_VALUE(r[0].first, r[1].first, r[3].first, r[4].first)
+#define DY_BY_Y(r) OF_FIRST(r[0].value, r[1].value, r[2].value, r[3].value, r[4].value)
 
 // How an image changes with a shift and a turn of the bone, in camera axes, from the gradients in pixels of the
 // image (g) and of its depth moment (h).
@@ -156,8 +169,11 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
   Lane sum[ALL_SUMS];
 #pragma unroll
   for (int k = 0; k < ALL_SUMS; ++k) sum[k] = 0;
-  const Row none = {0, 0, 0};
-  Row p[3] = {none, none, none}, q[3] = {none, none, none}, o[3] = {none, none, none}, r[3] = {none, none, none};
+  const Row none = {0, 0};
+  Row o[3] = {none, none, none}, r[3] = {none, none, none};
+  Row p[5] = {none, none, none, ROW(own - view.width), ROW(own)}, p_by_x[3] = {none, none, none};
+  Row q[5] = {none, none, none, none, none}, q_by_x[3] = {none, none, none};
+  if (count == ALL_SUMS) q[3] = ROW(own + plane_size - view.width), q[4] = ROW(own + plane_size);
   Lane least[3] = {0, 0, 0};  // of the radiograph, where 0 marks a pixel without data
   const Lane a_in_row_0 = scored.a_first + scored.a_per_x * ((float)x + LANE_INDEX);
 
@@ -166,14 +182,18 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
     const Lane lower = MIN(left, right);
     PUSH(least, MIN(lower, middle));
     PUSH(r, make_row(left, middle, right));
-    PUSH(p, ROW(own));
+    PUSH5(p, ROW(own + view.width));
     PUSH(o, ROW(own + 2 * plane_size));
-    if (count == ALL_SUMS) PUSH(q, ROW(own + plane_size));
+    if (count == ALL_SUMS) {
+      PUSH5(q, ROW(own + plane_size + view.width));
+      PUSH(p_by_x, ROW_BY_X(own));
+      PUSH(q_by_x, ROW_BY_X(own + plane_size));
+    }
     if (i < 0) continue;
 
     const Lane wanted = LOAD(own + 3 * plane_size - view.width);
     const Lane m = least[0] * least[1] * least[2] > 0 ? wanted : (Lane)0;
-    const Lane ox = DX(o), oy = DY(o), rx = DX(r), ry = DY(r), px = DX(p), py = DY(p);
+    const Lane ox = DX(o), oy = DY(o), rx = DX(r), ry = DY(r), px = DX(p + 1), py = DY(p + 1);
     sum[N] += m;
     sum[O_X] += m * ox;
     sum[O_Y] += m * oy;
@@ -193,8 +213,8 @@ INLINE void sum_columns(__global const View* views, __global const Scored* all_s
     const Lane a = a_in_row_0 + scored.a_per_y * (top + i);
     const float b = scored.b_first + scored.b_per_y * (top + i);
     Lane jx[6], jy[6];
-    motion(&scored, DXX(p), DXY(p), DXX(q), DXY(q), a, b, jx);
-    motion(&scored, DXY(p), DYY(p), DXY(q), DYY(q), a, b, jy);
+    motion(&scored, DX(p_by_x), DX_BY_Y(p), DX(q_by_x), DX_BY_Y(q), a, b, jx);
+    motion(&scored, DY(p_by_x), DY_BY_Y(p), DY(q_by_x), DY_BY_Y(q), a, b, jy);
     // A turn in the image plane also turns the gradient.
     const Lane pa = scored.x_per_a * px, pb = scored.x_per_b * px + scored.y_per_b * py;
     jx[5] -= scored.a_per_x * pb;

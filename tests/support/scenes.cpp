@@ -19,6 +19,18 @@ class AlteredVideo : public Video {
   std::function<void(int, Radiograph&)> alter_;
 };
 
+class ReorderedVideo : public Video {
+ public:
+  ReorderedVideo(std::shared_ptr<const Video> plain, std::function<int(int)> original)
+      : plain_(std::move(plain)), original_(std::move(original)) {}
+
+  Radiograph Read(int frame) const override { return plain_->Read(original_(frame)); }
+
+ private:
+  std::shared_ptr<const Video> plain_;
+  std::function<int(int)> original_;
+};
+
 }  // namespace
 
 std::shared_ptr<Device> TestDevice() {
@@ -34,6 +46,10 @@ Phantom SmallPhantom(PhantomOptions options) {
 
 void AlterFrames(Trial& trial, int camera, const std::function<void(int, Radiograph&)>& alter) {
   trial.videos[camera] = std::make_shared<AlteredVideo>(trial.videos[camera], alter);
+}
+
+void ReorderFrames(Trial& trial, int camera, const std::function<int(int)>& original) {
+  trial.videos[camera] = std::make_shared<ReorderedVideo>(trial.videos[camera], original);
 }
 
 TrackRequest RequestFor(const Phantom& phantom) {
@@ -55,6 +71,27 @@ PoseError ErrorOf(const Phantom& phantom, const Fit& fit) {
 }
 
 bool IsRight(const PoseError& error) { return error.distance <= 1 && error.degrees <= 2; }
+
+void ExpectAllOk(const Phantom& phantom, const TrackSummary& summary, const PoseError& limits) {
+  ASSERT_EQ(std::ssize(summary.fits), phantom.trial.bone_count() * phantom.trial.frame_count);
+  for (const Fit& fit : summary.fits) {
+    EXPECT_EQ(fit.status, FitStatus::kOk) << fit.frame << " " << fit.note << " " << fit.uncertainty_length.value_or(0) << " " << fit.uncertainty_degrees.value_or(0);
+    EXPECT_LT(ErrorOf(phantom, fit).distance, limits.distance) << fit.frame;
+    EXPECT_LT(ErrorOf(phantom, fit).degrees, limits.degrees) << fit.frame;
+  }
+}
+
+int CheckHonesty(const Phantom& phantom, const TrackSummary& summary) {
+  EXPECT_EQ(std::ssize(summary.fits), phantom.trial.bone_count() * phantom.trial.frame_count);
+  int flagged = 0;
+  for (const Fit& fit : summary.fits) {
+    const bool right = IsRight(ErrorOf(phantom, fit));
+    EXPECT_TRUE(right || fit.status != FitStatus::kOk) << "bone " << fit.bone << ", frame " << fit.frame;
+    EXPECT_EQ(fit.note.empty(), fit.status == FitStatus::kOk);
+    flagged += right && fit.status != FitStatus::kOk ? 1 : 0;
+  }
+  return flagged;
+}
 
 Pose RandomPose(Random& random, double reach) {
   const Vec3 turn = random.Direction() * random.Uniform(0, 3.1);

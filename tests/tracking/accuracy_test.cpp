@@ -1,33 +1,36 @@
+#include "gpu/device.h"
 #include "tests/support/scenes.h"
 
 namespace bonetrack {
 namespace {
 
-void ExpectAllOk(const Phantom& phantom, const TrackSummary& summary, double length, double degrees) {
-  ASSERT_EQ(std::ssize(summary.fits), phantom.trial.bone_count() * phantom.trial.frame_count);
-  for (const Fit& fit : summary.fits) {
-    EXPECT_EQ(fit.status, FitStatus::kOk) << fit.frame << " " << fit.note;
-    EXPECT_LT(ErrorOf(phantom, fit).distance, length) << fit.frame;
-    EXPECT_LT(ErrorOf(phantom, fit).degrees, degrees) << fit.frame;
-  }
-}
-
 TEST(Accuracy, IsAFractionOfAVoxelAndWithinTheUncertainty) {
   const Phantom phantom = MakePhantom({.frames = 6});
   const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
-  ExpectAllOk(phantom, summary, 0.05, 0.3);
+  ExpectAllOk(phantom, summary, {0.05, 0.3});
   for (const Fit& fit : summary.fits) EXPECT_LT(ErrorOf(phantom, fit).degrees, 5 * *fit.uncertainty_degrees);
 }
 
 TEST(Accuracy, HoldsForFastNoisyMotionInThreeOblongCameras) {
   const Phantom phantom = MakePhantom(
       {.frames = 6, .width = 400, .height = 300, .cameras = 3, .seed = 5, .noise = 0.03, .speed = 4});
-  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), 0.2, 1);
+  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), {0.2, 1});
+}
+
+TEST(Accuracy, IsTheSameThroughTheKernelsThatAGpuRuns) {
+  const Phantom phantom = SmallPhantom({.frames = 1});
+  Engine engine(OpenDevice({.gpu_kernels = true}), std::make_shared<Trial>(phantom.trial));
+  ASSERT_EQ(engine.device()->lanes(), 1);
+  TrackRequest request = RequestFor(phantom);
+  request.search_widely = false;
+  const TrackSummary summary = Track(engine, request);
+  ExpectAllOk(phantom, summary, {0.1, 0.5});
+  EXPECT_TRUE(summary.fits.at(1).lab_from_bone->isApprox(*TrackPhantom(phantom, request).fits.at(1).lab_from_bone, 1e-3));
 }
 
 TEST(Accuracy, IsTheSameInCentimetres) {
   const Phantom phantom = SmallPhantom({.frames = 3, .unit = 0.1});
-  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), 0.01, 0.5);
+  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), {0.01, 0.5});
 }
 
 TEST(Accuracy, FarStartsEndAtOnePoseAndASeedRepeatsExactly) {
@@ -44,7 +47,7 @@ TEST(Accuracy, FarStartsEndAtOnePoseAndASeedRepeatsExactly) {
                                    8 * random.Direction());
     }
     const TrackSummary summary = TrackPhantom(phantom, request);
-    ExpectAllOk(phantom, summary, 0.1, 0.5);
+    ExpectAllOk(phantom, summary, {0.1, 0.5});
     EXPECT_EQ(TrackPhantom(phantom, request).fits[1].lab_from_bone->matrix(),
               summary.fits[1].lab_from_bone->matrix());
   }
@@ -54,11 +57,11 @@ TEST(Accuracy, AStartInTheMiddleReachesBothEnds) {
   Phantom phantom = SmallPhantom({.frames = 5, .speed = 2});
   for (int bone = 0; bone < 2; ++bone) phantom.start[bone] = {{}, {}, {}, phantom.truth[bone][3], {}};
   TrackRequest request = RequestFor(phantom);
-  ExpectAllOk(phantom, TrackPhantom(phantom, request), 0.1, 0.5);
+  ExpectAllOk(phantom, TrackPhantom(phantom, request), {0.1, 0.5});
   request.reverse = true;
   request.frame_step = 3;
   EXPECT_THAT(TrackPhantom(phantom, request).fits,
-              testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4))));
+              testing::AllOf(testing::SizeIs(4), testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4)))));
 }
 
 TEST(Accuracy, OneCameraShowsItsLargerUncertainty) {
@@ -80,7 +83,7 @@ TEST(Accuracy, ABonePartlyOffTheDetectorIsTracked) {
     });
   }
   const TrackSummary summary = TrackPhantom(cropped, RequestFor(cropped));
-  ExpectAllOk(cropped, summary, 0.3, 1);
+  ExpectAllOk(cropped, summary, {0.3, 1});
   EXPECT_GT(*summary.fits[1].uncertainty_length,
             *TrackPhantom(phantom, RequestFor(phantom)).fits[1].uncertainty_length);
 }

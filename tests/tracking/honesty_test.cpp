@@ -5,18 +5,6 @@
 namespace bonetrack {
 namespace {
 
-// No wrong pose is ok. Returns how many right ones are flagged.
-int CheckHonesty(const Phantom& phantom, const TrackSummary& summary) {
-  int flagged = 0;
-  for (const Fit& fit : summary.fits) {
-    const bool right = IsRight(ErrorOf(phantom, fit));
-    EXPECT_TRUE(right || fit.status != FitStatus::kOk) << "bone " << fit.bone << ", frame " << fit.frame;
-    EXPECT_EQ(fit.note.empty(), fit.status == FitStatus::kOk);
-    flagged += right && fit.status != FitStatus::kOk ? 1 : 0;
-  }
-  return flagged;
-}
-
 TEST(Honesty, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
   Phantom phantom = SmallPhantom({.frames = 10, .speed = 3});
   for (int camera = 0; camera < 2; ++camera) {
@@ -66,8 +54,38 @@ TEST(Honesty, TheOtherSidesBoneGivesNoOkPose) {
     for (auto row = bone.volume.values.begin(); row != bone.volume.values.end(); row += bone.volume.columns)
       std::reverse(row, row + bone.volume.columns);
   }
-  EXPECT_THAT(TrackPhantom(phantom, RequestFor(phantom)).fits,
-              testing::Each(testing::Field(&Fit::status, testing::Ne(FitStatus::kOk))));
+  const TrackSummary summary = TrackPhantom(phantom, RequestFor(phantom));
+  ASSERT_EQ(summary.fits.size(), 6);
+  EXPECT_THAT(summary.fits, testing::Each(testing::Field(&Fit::status, testing::Ne(FitStatus::kOk))));
+}
+
+TEST(Honesty, AStartThatIsRolledHalfATurnIsPutRightAndTheVolumeIsNotBlamed) {
+  Phantom phantom = SmallPhantom({.frames = 2});
+  const Vec3 centre = phantom.trial.bones[0].volume.OccupiedBox().center();
+  phantom.start[0][0] = *phantom.truth[0][0] * MotionAbout(centre, Vec3(0, Radians(180), 0), Vec3::Zero());
+  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), {0.1, 0.5});
+}
+
+TEST(Honesty, AWrongVoxelSizeIsNamed) {
+  Phantom phantom = SmallPhantom({.frames = 2});
+  phantom.trial.bones[0].volume.voxel_size *= 1.06;
+  const Fit fit = TrackPhantom(phantom, RequestFor(phantom)).fits.at(0);
+  EXPECT_EQ(fit.status, FitStatus::kDoubtful);
+  EXPECT_THAT(fit.note, testing::ContainsRegex("VoxelSize near 0.(49|50|5 )"));
+}
+
+TEST(Honesty, NegativesAreNotOkAndTheVolumeIsNotBlamed) {
+  Phantom phantom = SmallPhantom({.frames = 1});
+  for (int camera = 0; camera < 2; ++camera) {
+    AlterFrames(phantom.trial, camera, [](int, Radiograph& image) {
+      for (uint16_t& pixel : image.pixels) pixel = 65535 - pixel;
+    });
+  }
+  TrackRequest request = RequestFor(phantom);
+  request.locate = false;
+  const TrackSummary summary = TrackPhantom(phantom, request);
+  EXPECT_EQ(CheckHonesty(phantom, summary), 0);
+  EXPECT_THAT(summary.fits, testing::Each(testing::Field(&Fit::note, testing::Not(testing::HasSubstr("VoxelSize")))));
 }
 
 TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {

@@ -2,6 +2,7 @@
 
 #include "core/voxelise.h"
 #include "tests/support/scenes.h"
+#include "tracking/locate/survey.h"
 
 namespace bonetrack {
 namespace {
@@ -21,6 +22,35 @@ TEST(Locate, FindsABoneWithNoStartAndAClickElsewhereRulesItOut) {
         IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
   }
   EXPECT_NE(Locate(engine, {.bone = 1, .clicks = clicks_on(0)}).status, FitStatus::kOk);
+}
+
+TEST(Locate, FindsABoneThatOneCameraShowsOnlyInPart) {
+  Phantom phantom = SmallPhantom({.frames = 1, .seed = 3});
+  AlterFrames(phantom.trial, 1, [](int, Radiograph& image) {
+    // Of the lower bone, only a band across the shaft is not burnt out.
+ for (int y = 130; y < image.height; ++y) {
+   if (y < 200 || y > 225) std::fill_n(image.Row(y), image.width, 65535);
+ }
+  });
+  Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
+  const Located located = Locate(engine, {.bone = 1});
+  EXPECT_EQ(located.status, FitStatus::kOk);
+  EXPECT_TRUE(IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
+}
+
+TEST(Survey, ShortlistsAPoseNearTheTruth) {
+  const Phantom phantom = SmallPhantom({.frames = 1, .seed = 4});
+  Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
+  Scene& scene = engine.scene();
+  const std::vector<Vec3> centres = SurveyCentres(scene, 0, 0);
+  ASSERT_EQ(centres.size(), 1);
+  EXPECT_LT(centres.front().norm(), 1);
+  const std::vector<Pose> poses = Survey(scene, {.centre = centres.front()}, {});
+  EXPECT_LE(std::ssize(poses), scene.options().locate.shortlist);
+  EXPECT_THAT(poses, testing::Contains(testing::Truly([&](const Pose& pose) {
+                const PoseError error = ErrorOf(phantom, {.lab_from_bone = pose});
+                return error.distance < 4 && error.degrees < 15;
+              })));
 }
 
 // Metal blocks, whose shadows come from their exact chords.
@@ -85,10 +115,7 @@ const std::vector<Box3> kBracket = {
 TEST(Locate, FindsAnImplantAmongBones) {
   Phantom phantom = SmallPhantom({.frames = 1});
   AddImplant(phantom, kBracket, true);
-  for (const Fit& fit : TrackPhantom(phantom, RequestFor(phantom)).fits) {
-    EXPECT_EQ(fit.status, FitStatus::kOk) << fit.bone << fit.note;
-    EXPECT_LT(ErrorOf(phantom, fit).distance, 0.3);
-  }
+  ExpectAllOk(phantom, TrackPhantom(phantom, RequestFor(phantom)), {0.3, 2});
 }
 
 TEST(Locate, SaysWhenSomethingIsNotThere) {

@@ -1,8 +1,10 @@
 #include "tracking/adjust/adjuster.h"
 
+#include <chrono>  // DEBUG
 #include <algorithm>
 
 #include "tracking/adjust/camera_fit.h"
+#include "tracking/adjust/fixtures.h"
 #include "tracking/adjust/model_fit.h"
 #include "tracking/adjust/motion_fit.h"
 #include "tracking/quality/notes.h"
@@ -73,6 +75,8 @@ bool Adjuster::Retime(const StepRange& known) {
 }
 
 bool Adjuster::AdjustCameras(const StepRange& known) {
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f adjustcameras\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   constexpr int kMostRounds = 5;  // the problem is nearly linear
   if (scene_.trial().camera_count() < 2) return false;
   adjusted_steps_ = known.size();
@@ -102,12 +106,16 @@ bool Adjuster::AdjustCameras(const StepRange& known) {
 }
 
 bool Adjuster::Reconcile(const StepRange& known, const StepRange& window) {
-  bool changed = false;
-  if (scene_.trial().camera_count() > 1 && window.size() >= scene_.options().adjust.least_frames &&
+  ledger_.Announce(Activity::kAdjusting);
+ bool changed = HideFixtures(ledger_, Sample(window, scene_.options().adjust.model_frames), stop_);
+ if (changed) follower_.FollowAgain(window);
+ if (scene_.trial().camera_count() > 1 && window.size() >= scene_.options().adjust.least_frames &&
       ViewsAtOdds(ledger_, window)) {
     ledger_.Announce(Activity::kAdjusting);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f each\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     retimer_.FollowEachCamera(window, stop_);
-    changed = Retime(known);
+    changed |= Retime(known);
   }
   return AdjustCameras(known) || changed;
 }
@@ -133,14 +141,26 @@ void Adjuster::Follow() {
   };
   StepRange known = {follower_.FirstStep(), end_from(follower_.FirstStep())};
   ledger_.SetProvisional(true);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f pilot\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   follower_.Forwards(known);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f reconcile\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (!FitsAlready(known)) {
     Reconcile(known, known);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f doubts\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     ReviewDoubts(ledger_, &follower_, stop_);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f models\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     LearnModels(known);
   }
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f cameras\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   last_error_ = CameraErrors::kWarp;
   AdjustCameras(known);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f rest\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (errors_.WarpPixels(0) > 0) LearnModels(known);  // they had been blurred to make up for it
   if (stop_.stop_requested()) return;
   if (known.end < count && !ledger_.request().as_calibrated) {
@@ -152,20 +172,28 @@ void Adjuster::Follow() {
     const StepRange next = {known.end, end_from(known.end)};
     follower_.Forwards(next);
     known.end = next.end;
-    if (scene_.trial().camera_count() < 2 || !ViewsAtOdds(ledger_, next) || ++waited < patience) continue;
+    if (!ViewsAtOdds(ledger_, next) || ++waited < patience) continue;
     patience = Reconcile(known, {std::max(known.first, next.first - options.most_delay_frames), next.end})
                    ? 1
                    : 2 * patience;
     waited = 0;
   }
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f backwards\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   follower_.Backwards();
 }
 
 void Adjuster::Finish() {
   const StepRange all = {0, ledger_.step_count()};
   ledger_.Announce(Activity::kAdjusting);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f retime+adjust\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (Retime(all) || all.size() >= 2 * adjusted_steps_) AdjustCameras(all);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f smooth\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   SmoothMotion(ledger_, stop_);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f conclude\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   std::vector<double> warp_pixels(scene_.cameras().size());
   for (int camera = 0; camera < scene_.trial().camera_count(); ++camera)
     warp_pixels[camera] = errors_.WarpPixels(camera);

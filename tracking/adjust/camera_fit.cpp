@@ -1,7 +1,9 @@
 #include "tracking/adjust/camera_fit.h"
 
+#include <chrono>  // DEBUG
 #include <algorithm>
 
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "tracking/quality/uncertainty.h"
 
@@ -76,21 +78,22 @@ std::optional<Quadratic> Misfit(Scene& scene, const CameraErrors& errors, const 
 std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const CameraErrors& errors,
                                Wanted wanted) {
   Scene& scene = ledger.scene();
-  std::vector<Quadratic> misfits;
+  std::vector<Probe> probes;
+  std::vector<Match> matches;
   for (; !steps.empty(); steps = steps.subspan(1)) {
     if (!ledger.Load(steps)) continue;
-    std::vector<Probe> probes;
     for (int task = 0; task < ledger.task_count(); ++task) {
       const FrameFit* fit = ledger.Held(task, steps.front());
       if (ledger.Recognised(task, steps.front()))
         probes.push_back({*fit, scene.Level(fit->bone, Stage::kFine), Loss::kLikelihood});
     }
-    const std::vector<Match> matches =
-        MatchProbes(scene, probes, ledger.SettingsAt(steps.front(), {}).neighbours, wanted);
-    for (size_t i = 0; i < probes.size(); ++i) {
-      if (std::optional<Quadratic> misfit = Misfit(scene, errors, probes[i], matches[i]))
-        misfits.push_back(*std::move(misfit));
-    }
+    std::ranges::move(MatchProbes(scene, std::span(probes).subspan(matches.size()), ledger.SettingsAt(steps.front(), {}).neighbours, wanted), std::back_inserter(matches));
+  }
+  std::vector<std::optional<Quadratic>> each(probes.size());
+  ParallelFor(static_cast<int>(each.size()), [&](int i) { each[i] = Misfit(scene, errors, probes[i], matches[i]); });
+  std::vector<Quadratic> misfits;
+  for (std::optional<Quadratic>& misfit : each) {
+    if (misfit) misfits.push_back(*std::move(misfit));
   }
   return misfits;
 }
@@ -99,6 +102,7 @@ std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const
 struct Group {
   CameraErrors::Index kind;
   std::vector<Eigen::Index> indices;
+ bool operator==(const Group&) const = default;
 };
 
 std::vector<Group> AllGroups(int camera_count) {
@@ -151,7 +155,8 @@ class CameraSolver {
     const double least_gain = kSettledShare * (warped ? options_.least_warp_gain : options_.least_turn_gain);
     fit.worth_taking = total_.constant - total_.At(change) > least_gain * weight_ ||
                        ((fit.values.array() == 0) != (present_.array() == 0)).any();
-    if (kept.empty()) return fit;
+    fit.delay_variance = UncorrectedDelaySquare(all, kept);
+ if (kept.empty()) return fit;
     std::ranges::copy_if(all, std::back_inserter(kept),
                          [](const Group& group) { return group.kind <= CameraErrors::kTilt; });
     const std::vector<Eigen::Index> free = IndicesOf(kept);
@@ -220,21 +225,43 @@ class CameraSolver {
     return sum / weight_;
   }
 
-  bool DropWeakest(std::vector<Group>& groups) const {
-    const double with_all = LeftOutMisfit(groups);
-    // Without a tilt to take it up, a model's error can pass for a delay.
-    const bool tilted = std::ranges::count(groups, CameraErrors::kTilt, &Group::kind) > 0;
-    std::vector<double> merits;
-    for (size_t i = 0; i < groups.size(); ++i) {
-      std::vector<Group> others = groups;
-      others.erase(others.begin() + static_cast<ptrdiff_t>(i));
-      const double least = groups[i].kind == CameraErrors::kWarp              ? options_.least_warp_gain
-                           : groups[i].kind == CameraErrors::kOrbit           ? options_.least_orbit_gain
-                           : groups[i].kind == CameraErrors::kDelay && tilted ? options_.least_delay_gain
-                                                                              : options_.least_turn_gain;
-      merits.push_back((LeftOutMisfit(others) - with_all) / least);
-      if (getenv("DBG")) fprintf(stderr, " %d:%.1f", groups[i].kind, merits.back() * least);  // DEBUG
+  // What a group gains on frames that were left out, over what it must. A model's error can pass for a delay
+  // unless a tilt takes it up, so a delay is always tried beside its camera's tilt.
+  double Merit(std::vector<Group> groups, size_t index) const {
+    const Group own = groups[index];
+    const auto beside = [&](CameraErrors::Index kind) {
+      return Group{kind, {own.indices.front() - own.kind + kind}};
+    };
+    double least = options_.least_turn_gain;
+    if (own.kind == CameraErrors::kWarp) least = options_.least_warp_gain;
+    if (own.kind == CameraErrors::kOrbit) least = options_.least_orbit_gain;
+    if (own.kind == CameraErrors::kDelay) groups.push_back(beside(CameraErrors::kTilt));
+    if (own.kind == CameraErrors::kDelay || (own.kind == CameraErrors::kTilt && std::ranges::count(groups, beside(CameraErrors::kDelay)) > 0))
+      least = options_.least_delay_gain;
+    const double with = LeftOutMisfit(groups);
+    groups.erase(groups.begin() + static_cast<ptrdiff_t>(index));
+    if (getenv("DBG")) fprintf(stderr, " %d:%.1f", own.kind, LeftOutMisfit(groups) - with);  // DEBUG
+    return (LeftOutMisfit(groups) - with) / least;
+  }
+
+  // A delay that gains too little to be corrected is an error in so far as it gains at all.
+  double UncorrectedDelaySquare(std::span<const Group> all, const std::vector<Group>& kept) const {
+    double square = 0;
+    for (const Group& delay : all) {
+      if (delay.kind != CameraErrors::kDelay || std::ranges::count(kept, delay) > 0) continue;
+      const Eigen::Index index = delay.indices.front();
+      std::vector<Group> groups = kept;
+      groups.push_back(delay);
+      const double merit = std::clamp(Merit(groups, kept.size()), 0.0, 1.0);
+      groups.push_back({CameraErrors::kTilt, {index + CameraErrors::kTilt}});
+      square = std::max(square, merit * std::pow(present_[index] + Change(total_, groups)[index], 2));
     }
+    return square;
+  }
+
+  bool DropWeakest(std::vector<Group>& groups) const {
+    std::vector<double> merits(groups.size());
+    for (size_t i = 0; i < groups.size(); ++i) merits[i] = Merit(groups, i);
     if (getenv("DBG")) fprintf(stderr, " ;");  // DEBUG
     const auto weakest = std::ranges::min_element(merits);
     if (weakest == merits.end() || *weakest >= 1) return false;
@@ -260,6 +287,8 @@ CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErr
   if (std::ssize(steps) < options.adjust.least_frames) return {};
   std::vector<Quadratic> misfits =
       Misfits(ledger, steps, errors, last == CameraErrors::kWarp ? Wanted::kPatches : Wanted::kDerivatives);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f solve\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (std::ssize(misfits) < options.adjust.least_frames) return {};
   return CameraSolver(std::move(misfits), errors, options, static_cast<int>(steps.size())).Solve(last);
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/parallel.h"
+#include "core/statistics.h"
 #include "tracking/adjust/trajectory.h"
 #include "tracking/quality/uncertainty.h"
 
@@ -28,7 +29,7 @@ void FitPassage(const Ledger& ledger, Passage& passage) {
   std::vector<Observation> observations;
   for (int step = passage.steps.first; step < passage.steps.end; ++step) {
     const FrameFit& fit = *ledger.Held(passage.task, step);
-    const double dispersion = *Dispersion(fit.match);
+    const double dispersion = std::pow(scene.options().quality.noise_error_factor, 2) * *Dispersion(fit.match);
     knots.push_back(fit.lab_from_bone);
     for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
       const ViewCost& view = fit.match.views[camera];
@@ -113,6 +114,17 @@ std::vector<int> RepairedSteps(const Ledger& ledger, const StepRange& steps) {
   return {found.begin(), found.end()};
 }
 
+double UsualFreshShare(const Ledger& ledger, const Passage& passage) {
+  constexpr size_t kLeastPairs = 6;  // whose median is good to a quarter
+  std::vector<double> shares;
+  for (int step = passage.steps.first + 1; step < passage.steps.end; ++step) {
+    if (const std::optional<double> share = FreshShare(ledger.Held(passage.task, step - 1)->match, ledger.Held(passage.task, step)->match))
+      shares.push_back(*share);
+  }
+  if (getenv("DBG")) fprintf(stderr, "fresh %d %.2f\n", passage.task, Median(shares).value_or(0));  // DEBUG
+  return shares.size() < kLeastPairs ? 0 : *Median(std::move(shares));
+}
+
 std::vector<Passage> Settle(Ledger& ledger, const StepRange& steps, const std::stop_token& stop) {
   constexpr int kMostRounds = 3;  // a velocity's error shrinks severalfold in each
   Scene& scene = ledger.scene();
@@ -176,8 +188,10 @@ void SmoothMotion(Ledger& ledger, const std::stop_token& stop) {
   for (const Passage& passage : Settle(ledger, {0, ledger.step_count()}, stop)) {
     const Trajectory& trajectory = *passage.trajectory;
     if (trajectory.covariances().empty() || stop.stop_requested()) continue;
-    for (int step = passage.steps.first; step < passage.steps.end; ++step) {
-      Ledger::Entry& entry = ledger.Amend(passage.task, step);
+ const double fresh_share = UsualFreshShare(ledger, passage);
+ for (int step = passage.steps.first; step < passage.steps.end; ++step) {
+ Ledger::Entry& entry = ledger.Amend(passage.task, step);
+ entry.context.fresh_share = fresh_share;
       FrameFit& fit = *entry.found;
       for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
         const std::optional<double> time = TimeOfView(scene, fit.match, camera);

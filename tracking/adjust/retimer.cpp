@@ -40,6 +40,19 @@ bool ViewsAtOdds(const Ledger& ledger, const StepRange& steps) {
   return torn > kLeastShare * fits;
 }
 
+std::vector<Pose> Retimer::FreshStarts(int task, int step, const Poses& leader) const {
+  const FrameFit* joint = ledger_.Held(task, step);
+  if (joint == nullptr) return {};
+  Scene& scene = ledger_.scene();
+  std::vector<Pose> poses;
+  if (leader.contains(task)) {
+    poses = PosesAbout(leader.at(task), step, scene.options().adjust.most_delay_frames, scene.Shape(joint->bone).centroid);
+  }
+  poses.push_back(joint->lab_from_bone);
+  if (const std::optional<Pose>& given = ledger_.request().bones[task].starts[joint->frame]) poses.push_back(*given);
+  return poses;
+}
+
 Retimer::Poses Retimer::FollowCamera(int camera, const StepRange& steps, const Poses& leader,
                                      const std::stop_token& stop) {
   Scene& scene = ledger_.scene();
@@ -51,23 +64,18 @@ Retimer::Poses Retimer::FollowCamera(int camera, const StepRange& steps, const P
     std::vector<int> tasks;
     std::vector<BoneStarts> starts;
     for (int task = 0; task < ledger_.task_count(); ++task) {
-      const BoneTask& bone = ledger_.request().bones[task];
-      const Vec3& centroid = scene.Shape(bone.bone).centroid;
-      BoneStarts own = {.bone = bone.bone};
+      BoneStarts own = {.bone = ledger_.request().bones[task].bone};
       const std::map<int, Pose>& past = poses[task];
       if (!past.empty() && past.rbegin()->first + 2 >= step) {
         const auto& [last, pose] = *past.rbegin();
-        own.poses = {past.contains(last - 1) ? Interpolate(past.at(last - 1), pose, 1 + step - last, centroid)
+        own.poses = {past.contains(last - 1) ? Interpolate(past.at(last - 1), pose, 1 + step - last, scene.Shape(own.bone).centroid)
                                              : pose};
         own.usual_cost = costs[task];
-      } else if (const FrameFit* joint = ledger_.Held(task, step)) {
-        if (leader.contains(task))
-          own.poses = PosesAbout(leader.at(task), step, scene.options().adjust.most_delay_frames, centroid);
-        own.poses.push_back(joint->lab_from_bone);
-        if (bone.starts[frame]) own.poses.push_back(*bone.starts[frame]);
+        own.spare_poses = FreshStarts(task, step, leader);
       } else {
-        continue;
+        own.poses = FreshStarts(task, step, leader);
       }
+      if (own.poses.empty()) continue;
       tasks.push_back(task);
       starts.push_back(std::move(own));
     }

@@ -24,7 +24,9 @@ class Retimer {
   // By step.
   using Poses = std::map<int, std::map<int, Pose>>;
 
-  Poses FollowCamera(int camera, const StepRange& steps, const Poses& leader, const std::stop_token& stop);
+  // Where a camera that is out of step may show a bone.
+ std::vector<Pose> FreshStarts(int task, int step, const Poses& leader) const;
+ Poses FollowCamera(int camera, const StepRange& steps, const Poses& leader, const std::stop_token& stop);
   ArcsByImage Arcs(int camera, int other_camera) const;
 
   Ledger& ledger_;

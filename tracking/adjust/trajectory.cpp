@@ -13,7 +13,7 @@ constexpr int kStencilPoints = 6;
 constexpr std::array<double, 5> kRoughness = {1, -4, 6, -4, 1};
 
 // The prior on the fourth differences of either the shifts or the turns: Student's t, whose long tails let an
-// impact through. Its scale is the one under which the data are likeliest (MacKay 1992).
+// impact through. Its scale is the one under which the data are likeliest.
 class Smoothness {
  public:
   explicit Smoothness(const std::vector<double>& squares)

@@ -70,6 +70,7 @@ std::vector<ViewCost> EvaluateViews(Scene& scene, std::span<const ViewQuery> que
 
 // What the cost compares in one view, over a window of whole patches and their halo.
 struct ViewPictures {
+  Window window;  // in the level's pixels
   std::vector<FloatImage> drrs;
   FloatImage neighbours;
   FloatImage weights;     // 0 to 1

@@ -72,6 +72,29 @@ class Locator {
     return {std::move(found), stand_out};
   }
 
+ // For a bone that the other cameras hardly show: this one finds it, and they say where on its ray it lies.
+  Finalists SearchOneCamera(int camera, const Vec3& centre) {
+    constexpr double kDepthErrorShare = 0.03;  // of the distance, which one camera knows only by the bone's size
+    constexpr std::array<KnockOutRound, 2> kRounds = {{{.stage = Stage::kMiddle, .steps = 8, .survivors = 8}, {.stage = Stage::kFine, .steps = 10, .survivors = 4}}};
+    Finalists alone;
+    {
+      const Rig::OnlyCamera only(scene_.rig(), camera);
+      alone = Search(centre);
+    }
+    if (!alone.stand_out || alone.poses.empty()) return {};
+    const Pose& pose = alone.poses.front().lab_from_bone;
+    const Vec3 ray = pose * scene_.Shape(request_.bone).centroid - scene_.cameras()[camera].Source();
+    const double step = 2 * scene_.Pixel(request_.bone, Stage::kMiddle) / ray.norm();
+    std::vector<Pose> poses;
+    for (int i = -static_cast<int>(kDepthErrorShare / step); i * step < kDepthErrorShare; ++i)
+      poses.push_back(Eigen::Translation3d(i * step * ray) * pose);
+    std::vector<Hypothesis> found = Starts(poses);
+    for (const KnockOutRound& round : kRounds) Play(found, round);
+    const bool any = !found.empty();
+    found.resize(any ? 1 : 0);  // the others differ only in depth
+    return {std::move(found), any};
+  }
+
  private:
   std::vector<Hypothesis> Starts(const std::vector<Pose>& poses) const {
     std::vector<Hypothesis> starts;
@@ -148,12 +171,18 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   Scene& scene = engine.scene();
   Locator locator(scene, request, stop);
   Finalists best;
-  for (const Vec3& centre : SurveyCentres(scene, request.frame, request.bone)) {
+  const std::vector<Vec3> centres = SurveyCentres(scene, request.frame, request.bone);
+ for (const Vec3& centre : centres) {
     Finalists next = locator.Search(centre);
     if (next.poses.empty()) continue;
     if (best.poses.empty() || next.poses.front().match.value < best.poses.front().match.value)
       best = std::move(next);
     if (best.stand_out) break;
+  }
+  const int singly = request.each_camera_too && trial.camera_count() > 1 && !centres.empty() ? trial.camera_count() : 0;
+  for (int camera = 0; camera < singly && !best.stand_out; ++camera) {
+    if (!scene.Shows(request.frame, camera)) continue;
+    if (Finalists next = locator.SearchOneCamera(camera, centres.front()); next.stand_out) best = std::move(next);
   }
   Located located = {.note = "not found in the radiographs"};
   if (stop.stop_requested()) return located;

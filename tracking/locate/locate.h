@@ -16,6 +16,8 @@ struct LocateRequest {
   // Per camera, or empty: a pixel anywhere on the bone's shadow, which narrows the search.
   std::vector<std::optional<Vec2>> clicks;
   std::map<int, Pose> other_bones;  // those already placed in this frame
+  // If the cameras together find nothing, each looks by itself, which takes as long again.
+  bool each_camera_too = true;
 };
 
 struct Candidate {

@@ -8,7 +8,7 @@
 namespace bonetrack {
 
 FrameStore::FrameStore(const Trial& trial, const PyramidLayout& layout, const ImageOptions& options)
-    : trial_(trial), layout_(layout), options_(options), masks_(trial.masks) {
+    : trial_(trial), layout_(layout), options_(options), masks_(trial.masks), hidden_(trial.cameras.size()) {
   constexpr size_t kMostPixelsAhead = size_t{1} << 27;
   masks_.resize(trial.cameras.size());
   size_t pixels = 1;
@@ -30,6 +30,7 @@ const FrameStore::Entry& FrameStore::Start(const ImageId& id) {
         if (const Video& video = *trial_.videos[id.camera]; video.Covers(id.image)) {
           image->radiograph = video.Read(id.image);
           image->pyramid = BuildPyramid(image->radiograph, masks_[id.camera], layout_, id.camera, options_);
+ for (const int word : hidden_[id.camera]) image->pyramid.words[word] = 0;
         }
         return std::shared_ptr<const FrameImage>(image);
       }));
@@ -56,6 +57,11 @@ std::shared_ptr<const FrameImage> FrameStore::Get(const ImageId& id) {
 void FrameStore::SetMask(int camera, Image<uint8_t> mask) {
   entries_.clear();  // waits for those that read the old one
   masks_.at(camera) = std::move(mask);
+}
+
+void FrameStore::Hide(HiddenWords hidden) {
+ entries_.clear();
+ hidden_ = std::move(hidden);
 }
 
 }  // namespace bonetrack

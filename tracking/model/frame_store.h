@@ -21,6 +21,9 @@ struct FrameImage {
   Pyramid pyramid = {.blank = true};
 };
 
+// Per camera: the words of its pyramids that are to count as having no data.
+using HiddenWords = std::vector<std::vector<int>>;
+
 // Reads and prepares images, ahead of need and on all cores. It holds a fixed number of them.
 class FrameStore {
  public:
@@ -34,6 +37,8 @@ class FrameStore {
   // As in Trial::masks.
   const Image<uint8_t>& Mask(int camera) const { return masks_[camera]; }
   void SetMask(int camera, Image<uint8_t> mask);
+  const HiddenWords& hidden() const { return hidden_; }
+  void Hide(HiddenWords hidden);
 
   double waiting_seconds() const { return waiting_seconds_; }
 
@@ -49,6 +54,7 @@ class FrameStore {
   const PyramidLayout& layout_;
   ImageOptions options_;
   std::vector<Image<uint8_t>> masks_;
+  HiddenWords hidden_;
   size_t ahead_;
   std::list<Entry> entries_;  // most recently wanted first
   double waiting_seconds_ = 0;

@@ -1,6 +1,7 @@
 #include "tracking/model/pyramid.h"
 
 #include <algorithm>
+#include <numeric>
 #include <cmath>
 #include <string_view>
 
@@ -18,16 +19,17 @@ Plane BinPixels(const Pixel* pixels, int width, int height, int bin) {
   Eigen::ArrayXf sums(width);
   const float scale = 1.0F / static_cast<float>(bin * bin);
   for (int y = 0; y < binned.rows(); ++y) {
+    float* sum = sums.data();
     sums.setZero();
     for (int i = 0; i < bin; ++i) {
-      sums += Eigen::ArrayX<Pixel>::Map(pixels + static_cast<size_t>(y * bin + i) * width, width)
-                  .template cast<float>();
+      const Pixel* row = pixels + static_cast<size_t>(y * bin + i) * width;
+      for (int x = 0; x < width; ++x) sum[x] += static_cast<float>(row[x]);
     }
     float* to = &binned(y, 0);
-    for (int x = 0; x < binned.cols(); ++x) {
-      float sum = sums[x * bin];
-      for (int i = 1; i < bin; ++i) sum += sums[x * bin + i];
-      to[x] = sum * scale;
+    if (const ptrdiff_t count = binned.cols(); bin == 2) {  // the usual case, in a form that is vectorised
+      for (ptrdiff_t x = 0; x < count; ++x) to[x] = (sum[2 * x] + sum[2 * x + 1]) * scale;
+    } else {
+      for (ptrdiff_t x = 0; x < count; ++x) to[x] = std::accumulate(sum + x * bin, sum + (x + 1) * bin, 0.0F) * scale;
     }
   }
   return binned;
@@ -35,6 +37,18 @@ Plane BinPixels(const Pixel* pixels, int width, int height, int bin) {
 
 Plane BinPlane(const Plane& plane, int bin) {
   return BinPixels(plane.data(), static_cast<int>(plane.cols()), static_cast<int>(plane.rows()), bin);
+}
+
+constexpr float kCeiling = 1.5F;  // of the brightest block; only hot pixels are brighter
+
+// A table of the logarithm is several times faster, and its steps are 40 times finer than 8 bits.
+Plane Attenuation(const Plane& brightness, float brightest, float floor) {
+  constexpr float kSteps = 10240;  // up to the brightest
+  constexpr int kLast = static_cast<int>(kCeiling * kSteps);
+  const Eigen::ArrayXf table = (std::log(kCeiling + floor) - (Eigen::ArrayXf::LinSpaced(kLast + 1, 0, kCeiling) + floor).log()).max(0.0F).min(65000 / kWordsPerUnit);
+  return brightness.unaryExpr([entries = table.data(), scale = kSteps / brightest](float value) {
+    return entries[static_cast<int>(std::min(value * scale + 0.5F, kCeiling * kSteps))];
+  });
 }
 
 // Dark cells that reach the image's edge along both their row and their column. The field is convex, so a
@@ -101,7 +115,9 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words) 
                   kWordsPerUnit +
               1.5F;
     uint16_t* to = words + image.Index(0, y);
-    for (Eigen::Index x = 0; x < width; ++x) to[x] = static_cast<uint16_t>(blurred[x] >= 1 ? blurred[x] : 0);
+    float* from = blurred.data();
+    for (Eigen::Index x = 0; x < width; ++x) from[x] = from[x] > 0 ? from[x] : 0;  // NaN too
+    for (Eigen::Index x = 0; x < width; ++x) to[x] = static_cast<uint16_t>(static_cast<int>(from[x]));
   }
 }
 
@@ -109,27 +125,41 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words) 
 // outline of a bone in air.
 void DropSaturated(const Plane& attenuation, float saturated, int rim_pixels, const PatchImage& image,
                    uint16_t* words) {
-  const Flags kept = Grown(!(attenuation <= saturated), rim_pixels);
+  Flags kept(attenuation.rows(), attenuation.cols());
+  std::transform(attenuation.data(), attenuation.data() + attenuation.size(), kept.data(), [saturated](float value) { return !(value <= saturated); });
+  kept = Grown(std::move(kept), rim_pixels);
   for (int y = 0; y < kept.rows(); ++y) {
     uint16_t* row = words + image.Index(0, y);
-    for (int x = 0; x < kept.cols(); ++x) row[x] = kept(y, x) ? row[x] : 0;
+    const auto* keep = reinterpret_cast<const uint8_t*>(&kept(y, 0));
+    std::transform(row, row + kept.cols(), keep, row, [](uint16_t word, uint8_t flag) { return static_cast<uint16_t>(word * flag); });
   }
 }
 
-// Structure makes neighbouring differences alike; pure noise makes them opposite, with a correlation of -1/2.
-bool ShowsNothing(const Plane& plane) {
-  double product = 0;
+// Of the differences between neighbours in a row: their mean square, and the mean product of one and the next.
+std::pair<double, double> DifferenceMoments(const Plane& plane) {
   double square = 0;
+  double product = 0;
+  double count = 1e-9;
   for (Eigen::Index y = 0; y < plane.rows(); ++y) {
     for (Eigen::Index x = 2; x < plane.cols(); ++x) {
       const double before = plane(y, x - 1) - plane(y, x - 2);
       const double after = plane(y, x) - plane(y, x - 1);
       if (std::isnan(before + after)) continue;
-      product += before * after;
       square += after * after;
+      product += before * after;
+      ++count;
     }
   }
-  return square < 1e-6 || product < -0.3 * square;
+  return {square / count, product / count};
+}
+
+// Structure makes neighbouring differences alike; pure noise makes them opposite, with a correlation of -1/2.
+// So do thin wires, but binning leaves half of their square, and only a quarter of the noise's.
+bool ShowsNothing(const Plane& plane) {
+  constexpr double kNoiseCorrelation = -0.3;
+  constexpr double kNoiseLeftShare = 0.4;
+  const auto [square, product] = DifferenceMoments(plane);
+  return square < 1e-9 || (product < kNoiseCorrelation * square && DifferenceMoments(BinPlane(plane, 2)).first < kNoiseLeftShare * square);
 }
 
 }  // namespace
@@ -174,18 +204,17 @@ int PyramidLayout::NearestLevel(double pixel) const {
 Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const PyramidLayout& layout,
                      int camera, const ImageOptions& options) {
   constexpr int kBlock = 8;         // the scale comes from blocks, so that a hot pixel does not set it
-  constexpr float kCeiling = 1.5F;  // of that scale
+  
   const std::vector<PatchImage>& levels = layout.images[camera];
   const int bin = layout.bins[camera];
   Pyramid pyramid = {.words = std::vector<uint16_t>(layout.words[camera])};
   const Plane brightness = BinPixels(image.pixels.data(), image.width, image.height, bin);
   const float brightest = std::max(BinPlane(brightness, kBlock).maxCoeff(), 1.0F);
   const auto floor = static_cast<float>(options.brightness_floor_share);
-  Plane attenuation = std::log(kCeiling + floor) - ((brightness / brightest).min(kCeiling) + floor).log();
-  attenuation = attenuation.max(0.0F).min(65000 / kWordsPerUnit);
+  Plane attenuation = Attenuation(brightness, brightest, floor);
   // Noise never leaves so many pixels at one value.
   constexpr double kLeastSaturatedShare = 0.002;
-  const bool saturates = static_cast<double>((brightness == brightest).count()) >
+  const bool saturates = static_cast<double>(std::count(brightness.data(), brightness.data() + brightness.size(), brightest)) >
                          kLeastSaturatedShare * static_cast<double>(brightness.size());
   const float saturated = std::log((kCeiling + floor) / (1 + floor)) + 1 / kWordsPerUnit;
   MarkOutside(attenuation, brightness, brightest, options);

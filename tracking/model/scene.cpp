@@ -64,12 +64,19 @@ void Scene::SetMask(int camera, Image<uint8_t> mask) {
   images_.Clear();
 }
 
+void Scene::Hide(HiddenWords hidden) {
+ if (hidden == frames_.hidden()) return;
+ frames_.Hide(std::move(hidden));
+ images_.Clear();
+}
+
 void Scene::ForgetModels() {
   for (BoneData& bone : bones_) bone.learned.reset();
 }
 
 void Scene::Forget() {
-  ForgetModels();
+ ForgetModels();
+ Hide(HiddenWords(trial_->cameras.size()));
   for (int camera = 0; camera < trial_->camera_count(); ++camera)
     SetMask(camera, trial_->masks.empty() ? Image<uint8_t>() : trial_->masks[camera]);
 }

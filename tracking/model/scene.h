@@ -37,6 +37,7 @@ class Scene {
   std::shared_ptr<const FrameImage> ImageAt(int frame, int camera);
   bool Shows(int frame, int camera);
   void SetMask(int camera, Image<uint8_t> mask);
+  void Hide(HiddenWords hidden);
 
   // Makes what the gradient cost needs of these bones, on all cores.
   void Prepare(std::span<const int> bones);
@@ -56,7 +57,7 @@ class Scene {
     bones_.at(bone).learned = std::move(model);
   }
   void ForgetModels();
-  // Drops the learned models, and goes back to the trial's own masks.
+  // Drops the learned models, shows what was hidden, and goes back to the trial's own masks.
   void Forget();
 
  private:

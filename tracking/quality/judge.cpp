@@ -110,7 +110,8 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
     Doubt(fit, fmt::format("poor match in camera {}; check whether something hides the bone", *camera + 1));
   if (const std::optional<Mat6> scatter = ScatterCovariance(found.match)) {
     // Each cause is added in turn, so that the note can name the one that is too much.
-    const double shared_share = std::pow(scene.options().quality.shared_error_factor, 2) - 1;
+    const QualityOptions& options = scene.options().quality;
+ const double shared_share = (std::pow(options.shared_error_factor, 2) - 1) * std::max(options.least_shared_share, 1 - context.fresh_share);
     Mat6 covariance =
         context.smoothed.value_or(*scatter) + shared_share * *scatter + context.shared_covariance;
     SetUncertainty(scene, found, covariance, fit);
@@ -125,6 +126,10 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
     // The fit lies between the views. What sets them apart errs about as much in the ways that they cannot
     // see.
     const double apart = ViewsApart(scene, found, found.match);
+ // Views that fall out in part of a trial may be a frame apart, which mostly shows as a wrong depth.
+ if (context.usual_apart && apart > scene.options().adjust.views_apart_pixels * scene.Pixel(found.bone, Stage::kFine) +
+   options.sure_deviations * (*context.usual_apart + WorstDeviation(scatter->topLeftCorner<3, 3>())))
+   add(found.velocity * found.velocity.transpose(), notes::kViewsDisagree);
     add((Vec6() << Vec3::Constant(apart * apart / 4), Vec3::Zero()).finished().asDiagonal(),
         notes::kViewsDisagree);
   } else {

@@ -162,9 +162,17 @@ std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const 
             stretched.factors.y());  // DEBUG
   const double bar = scene.options().quality.blame_evidence_factor * fit.match.Evidence();
   if (mirrored > std::max(bar, stretched.fit.match.Evidence())) return notes::kMirrored;
-  if (!(stretched.fit.match.Evidence() > bar)) return "";
-  const Bone& bone = scene.trial().bones[fit.bone];
+  
+ if (!(stretched.fit.match.Evidence() > bar)) return "";
+// The exposure moves an edge by this much too, and metal's saturated outline further.
+ const double least_pixels = scene.Model(fit.bone).metal() ? 1 : 0.5;
   const Vec3 factors(stretched.factors.x(), stretched.factors.x(), stretched.factors.y());
+  const double moved_square = (factors.array() - 1).square().matrix().dot(scene.Shape(fit.bone).spread.diagonal());
+  if (std::sqrt(moved_square) < least_pixels * scene.Pixel(fit.bone, Stage::kMiddle)) return "";
+ // Stretching improves a chance fit too.
+ const double correlation = stretched.fit.match.SeenCorrelation(scene.options().quality.least_seen_share).value_or(0);
+ if (correlation < scene.options().sequence.collapse_share * scene.options().search.chance_correlation) return notes::kWeak;
+  const Bone& bone = scene.trial().bones[fit.bone];
   const Vec3 size = bone.implant ? factors : Vec3(bone.volume.voxel_size.cwiseProduct(factors));
   return fmt::format(
       fmt::runtime(bone.implant ? "the mesh fits better scaled by {:.3g} {:.3g} {:.3g}; check its size"

@@ -26,6 +26,24 @@ std::optional<Mat6> ScatterCovariance(const Match& match) {
   return *dispersion * SumOverViews(match, &ViewCost::hessian).ldlt().solve(Mat6::Identity());
 }
 
+std::optional<double> FreshShare(const Match& before, const Match& after) {
+  constexpr double kMedianChiSquare = 5.35;  // with six degrees of freedom
+  Vec6 change = Vec6::Zero();
+  Mat6 covariance = Mat6::Zero();
+  for (const Match* match : {&before, &after}) {
+    const std::optional<double> dispersion = Dispersion(*match);
+    const ViewCost& first = match->views.front();
+    if (!dispersion || !(first.evidence > 0 && first.evidence < match->Evidence())) return std::nullopt;
+    const Eigen::LDLT<Mat6> all(SumOverViews(*match, &ViewCost::hessian));
+    Vec6 gradient = Vec6::Zero();
+    for (const ViewCost& view : match->views) gradient += view.gradient;
+    change = first.gradient - first.hessian * all.solve(gradient) - change;
+    covariance += *dispersion * (first.hessian - first.hessian * all.solve(first.hessian));
+  }
+  const double share = change.dot(covariance.ldlt().solve(change)) / kMedianChiSquare;
+  return std::isfinite(share) ? std::optional(share) : std::nullopt;
+}
+
 Vec6 OwnStep(const ViewCost& view) {
   constexpr double kRidge =
       1e-3;  // of the mean curvature, so that depth, which a view hardly sees, stays put

@@ -14,6 +14,10 @@ std::optional<double> Dispersion(const Match& match);
 // Of the pose, from that scatter alone.
 std::optional<Mat6> ScatterCovariance(const Match& match);
 
+// How much the views' pulls against each other change from one fit to the next, over what their scatter would
+// give if it were all fresh noise. Near 0, the two frames share their errors. Nothing with one view.
+std::optional<double> FreshShare(const Match& before, const Match& after);
+
 // The motion that would take the bone to this view's own minimum.
 Vec6 OwnStep(const ViewCost& view);
 

@@ -12,6 +12,7 @@ struct BoneStarts {
   // The coarse cost that the bone had in the frame next to this one. Without it, or if the poses lead to
   // something much worse, the search widens.
   std::optional<double> usual_cost;
+  std::vector<Pose> spare_poses;  // which then join in
 };
 
 // The hypotheses of one bone, among those that KeepBest sorted.

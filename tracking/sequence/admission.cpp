@@ -65,6 +65,21 @@ FrameFit FitNearest(Scene& scene, const Placed& start, FrameSettings settings, c
   return FitFrame(scene, {&starts, 1}, settings, stop).front();
 }
 
+// A jump to a pose that stands out from nothing is less likely than the motion going on behind something.
+std::optional<FrameFit> FitOnward(const Ledger& ledger, int task, const Place& place, const FrameSettings& settings, const std::stop_token& stop) {
+  const std::optional<Sighted> predicted = Predict(ledger, task, place);
+  if (!predicted) return std::nullopt;
+  Scene& scene = ledger.scene();
+  FrameFit fit = *ledger.Held(task, place.Behind());
+  static_cast<Sighted&>(fit) = *predicted;
+  fit.rivals.clear();
+  FrameSettings others = settings;
+ std::erase_if(others.neighbours, [&](const Sighted& other) { return other.bone == fit.bone; });
+ Refine(scene, std::array{&fit}, others, stop);
+  fit.middle_correlation = fit.match.SeenCorrelation(scene.options().quality.least_seen_share);
+  return Continues(ledger, task, fit, place) ? std::optional(std::move(fit)) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Sighted> Predict(const Ledger& ledger, int task, const Place& place) {
@@ -116,7 +131,11 @@ std::vector<Ledger::Entry> Admit(Ledger& ledger, std::span<const int> tasks, std
     Ledger::Stretch stretch = {
         .doubt = contests[n].doubt, .located = admission.located, .searched = admission.located};
     std::vector<Pose> rivals = std::move(fit.rivals);
-    if (contests[n].better && admission.may_move) {
+    const bool may_go_on = !stretch.doubt.empty() && admission.may_move && !admission.located;
+ if (std::optional<FrameFit> onward = may_go_on ? FitOnward(ledger, tasks[owners[n]], place, settings, stop) : std::nullopt) {
+   fit = *std::move(onward);
+   entry.context.doubt = stretch.doubt;
+ } else if (contests[n].better && admission.may_move) {
       fit = FitNearest(scene, {fit.bone, *contests[n].better, fit.velocity}, settings, stop);
     } else if (contests[n].better) {
       stretch.doubt = notes::kRivalled;

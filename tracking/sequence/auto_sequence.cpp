@@ -2,6 +2,7 @@
 #include "tracking/sequence/review.h"
 #include "tracking/sequence/sequence.h"
 
+#include <chrono>  // DEBUG
 namespace bonetrack {
 
 void FollowAutomatically(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
@@ -10,6 +11,9 @@ void FollowAutomatically(Engine& engine, Ledger& ledger, const std::stop_token& 
   if (request.search_widely && request.cost.kind == CostKind::kGradient) {
     Adjuster adjuster(ledger, follower, stop);
     adjuster.Follow();
+ ledger.Announce(Activity::kAdjusting);
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f review\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     ReviewDoubts(ledger, &follower, stop);
     ReviewSlips(ledger, &follower, stop);
     if (!stop.stop_requested()) adjuster.Finish();

@@ -65,7 +65,7 @@ class Ledger {
   // These three take effect as entries are recorded.
   void DoubtTrack(int task, std::string doubt) { tracks_[task].doubt = std::move(doubt); }
   void SetProvisional(bool provisional) { provisional_ = provisional; }
-  void LearnUsualCorrelations();
+  void LearnWhatIsUsual();
   void RecordAgain();
 
   // Starts reading the frames that follow. Where a step's frame is unreadable or blank, records its bones as
@@ -76,6 +76,7 @@ class Ledger {
   // With the bones that are placed in this step, but for the tasks in `except`.
   FrameSettings SettingsAt(int step, std::span<const int> except) const;
 
+  Activity activity() const { return progress_.activity; }
   void Announce(Activity activity);
   // Reports the closest distances of a step's bones, if the request is for contact.
   void MeasureGaps(int step);
@@ -86,6 +87,7 @@ class Ledger {
   struct BoneTrack {
     std::string doubt;
     std::vector<double> usual;  // per camera
+ std::optional<double> usual_apart;
   };
 
   void JudgeEntry(int task, Entry& entry) const;

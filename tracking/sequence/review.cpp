@@ -1,8 +1,10 @@
 #include "tracking/sequence/review.h"
 
+#include <chrono>  // DEBUG
 #include <algorithm>
 #include <utility>
 
+#include "core/statistics.h"
 #include "tracking/quality/notes.h"
 #include "tracking/quality/rivals.h"
 
@@ -58,6 +60,21 @@ bool FarFromItsStarts(const Ledger& ledger, int task) {
   return compared;
 }
 
+// Of the plain volume over the part that is seen, in the camera that matches best. No model has been bent to
+// it.
+double UsualPlainCorrelation(const Ledger& ledger, int task, std::span<const int> steps) {
+  std::vector<double> correlations;
+  for (const int step : steps) {
+    const FrameFit& fit = *ledger.Held(task, step);
+    double& best = correlations.emplace_back();
+    for (size_t camera = 0; camera < fit.camera_costs.size(); ++camera) {
+      if (const double seen = fit.match.views[camera].seen; seen >= ledger.scene().options().quality.least_seen_share)
+        best = std::max(best, (1 - fit.camera_costs[camera]) / seen);
+    }
+  }
+  return *Median(std::move(correlations));
+}
+
 // A weak match keeps its poses only if it follows something steadily. A lone find is not trusted.
 void WeighStretch(Ledger& ledger, int task, std::span<const int> steps) {
   Ledger::Stretch& stretch = ledger.stretch(ledger.At(task, steps.front())->stretch);
@@ -69,9 +86,9 @@ void WeighStretch(Ledger& ledger, int task, std::span<const int> steps) {
       (searched(step - 1) || searched(step + 1)) && !ledger.Recognised(task, step - 1) &&
       !ledger.Recognised(task, step + 1))
     stretch.doubt = notes::kAlone;
-  if (stretch.likely || stretch.doubt.empty() ||
-      std::ssize(steps) >= ledger.scene().options().sequence.steady_frames)
-    return;
+  const SequenceOptions& options = ledger.scene().options().sequence;
+ if (stretch.doubt.empty() || ((stretch.likely || std::ssize(steps) >= options.steady_frames) &&
+   UsualPlainCorrelation(ledger, task, steps) >= options.least_kept_correlation)) return;
   for (const int lost : steps) {
     Ledger::Entry entry = *ledger.At(task, lost);
     entry.stretch = -1;
@@ -147,7 +164,9 @@ void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
     if (doubt.empty() && FarFromItsStarts(ledger, task)) doubt = notes::kFarFromStart;
     ledger.DoubtTrack(task, std::move(doubt));
   }
-  ledger.LearnUsualCorrelations();
+
+if (getenv("STAMP")) fprintf(stderr, "%.4f usual\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
+  ledger.LearnWhatIsUsual();
   ledger.SetProvisional(false);
   ledger.RecordAgain();
 }

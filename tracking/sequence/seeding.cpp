@@ -36,7 +36,8 @@ int CamerasShowing(Ledger& ledger, int step) {
 
 std::vector<std::optional<Seed>> FindSeeds(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
   constexpr int kMostDoubtfulFinds = 3;  // a bone that stays ambiguous so often is symmetric
-  const TrackRequest& request = ledger.request();
+  constexpr size_t kThoroughTries = 2;  // a camera that hardly shows a bone does so all through a trial
+ const TrackRequest& request = ledger.request();
   std::vector<std::optional<Seed>> seeds(request.bones.size());
   std::vector<int> wanted;
   for (int task = 0; task < ledger.task_count() && request.locate; ++task) {
@@ -54,7 +55,7 @@ std::vector<std::optional<Seed>> FindSeeds(Engine& engine, Ledger& ledger, const
     // Frames that some camera lacks come last.
     if (showing > 0 && showing < engine.trial().camera_count() && i < spread) steps.push_back(step);
     if (showing == 0 || (showing < engine.trial().camera_count() && i < spread)) continue;
-    LocateRequest search = {.frame = ledger.frames()[step]};
+    LocateRequest search = {.frame = ledger.frames()[step], .each_camera_too = i < kThoroughTries};
     for (const BoneTask& task : request.bones) {
       if (task.starts[search.frame]) search.other_bones[task.bone] = *task.starts[search.frame];
     }
