@@ -21,13 +21,14 @@ bool KeepsMatching(Scene& scene, const FrameFit& fit, const FrameFit& before) {
   return false;
 }
 
-bool Continues(const Ledger& ledger, int task, const FrameFit& fit, const Place& place) {
+// A match may fade over a few frames, so the step behind is not the only measure.
+constexpr int kMemorySteps = 8;
+
+bool Continues(const Ledger& ledger, int task, const FrameFit& fit, const Place& place, int memory_steps = kMemorySteps) {
   Scene& scene = ledger.scene();
   const std::optional<Sighted> predicted = Predict(ledger, task, place);
   if (!predicted || !fit.middle_correlation) return false;
-  // A match may fade over a few frames, so the step behind is not the only measure.
-  constexpr int kMemorySteps = 8;
-  for (int back = 1; back <= kMemorySteps && ledger.Held(task, place.Behind(back)) != nullptr; back *= 2) {
+ for (int back = 1; back <= memory_steps && ledger.Held(task, place.Behind(back)) != nullptr; back *= 2) {
     if (!KeepsMatching(scene, fit, *ledger.Held(task, place.Behind(back)))) return false;
   }
   const FrameFit& last = *ledger.Held(task, place.Behind());
@@ -77,7 +78,33 @@ std::optional<FrameFit> FitOnward(const Ledger& ledger, int task, const Place& p
  std::erase_if(others.neighbours, [&](const Sighted& other) { return other.bone == fit.bone; });
  Refine(scene, std::array{&fit}, others, stop);
   fit.middle_correlation = fit.match.SeenCorrelation(scene.options().quality.least_seen_share);
-  return Continues(ledger, task, fit, place) ? std::optional(std::move(fit)) : std::nullopt;
+  return Continues(ledger, task, fit, place, /*memory_steps=*/1) ? std::optional(std::move(fit)) : std::nullopt;
+}
+
+bool Likely(const Scene& scene, const FrameFit& fit) { return fit.middle_correlation > scene.options().search.chance_correlation; }
+
+// Puts that fit in the entry, in doubt, if there is one.
+bool GoOnward(Ledger& ledger, int task, const Place& place, const FrameSettings& settings, const std::string& doubt, Ledger::Entry& entry, const std::stop_token& stop) {
+  std::optional<FrameFit> onward = FitOnward(ledger, task, place, settings, stop);
+  if (!onward) return false;
+  entry.stretch = ledger.Recognised(task, place.Behind()) ? ledger.AddStretch({.doubt = doubt, .likely = Likely(ledger.scene(), *entry.found)}) : ledger.At(task, place.Behind())->stretch;
+  entry.found = std::move(onward);
+  entry.context.doubt = doubt;
+  return true;
+}
+
+void BeginStretch(Ledger& ledger, const Contest& contest, const Admission& admission, const FrameSettings& settings, Ledger::Entry& entry, const std::stop_token& stop) {
+  FrameFit& fit = *entry.found;
+  Ledger::Stretch stretch = {.doubt = contest.doubt, .located = admission.located, .searched = admission.located};
+  const std::vector<Pose> rivals = std::move(fit.rivals);
+  if (contest.better && admission.may_move) {
+    fit = FitNearest(ledger.scene(), {fit.bone, *contest.better, fit.velocity}, settings, stop);
+  } else if (contest.better) {
+    stretch.doubt = notes::kRivalled;
+  }
+  for (const Pose& rival : rivals) stretch.rivals.push_back(fit.lab_from_bone.inverse() * rival);
+  stretch.likely = Likely(ledger.scene(), fit);
+  entry.stretch = ledger.AddStretch(std::move(stretch));
 }
 
 }  // namespace
@@ -127,22 +154,9 @@ std::vector<Ledger::Entry> Admit(Ledger& ledger, std::span<const int> tasks, std
   const std::vector<Contest> contests = Challenge(scene, newcomers, settings.neighbours, stop);
   for (size_t n = 0; n < owners.size() && !stop.stop_requested(); ++n) {
     Ledger::Entry& entry = entries[owners[n]];
-    FrameFit& fit = *entry.found;
-    Ledger::Stretch stretch = {
-        .doubt = contests[n].doubt, .located = admission.located, .searched = admission.located};
-    std::vector<Pose> rivals = std::move(fit.rivals);
-    const bool may_go_on = !stretch.doubt.empty() && admission.may_move && !admission.located;
- if (std::optional<FrameFit> onward = may_go_on ? FitOnward(ledger, tasks[owners[n]], place, settings, stop) : std::nullopt) {
-   fit = *std::move(onward);
-   entry.context.doubt = stretch.doubt;
- } else if (contests[n].better && admission.may_move) {
-      fit = FitNearest(scene, {fit.bone, *contests[n].better, fit.velocity}, settings, stop);
-    } else if (contests[n].better) {
-      stretch.doubt = notes::kRivalled;
-    }
-    for (const Pose& rival : rivals) stretch.rivals.push_back(fit.lab_from_bone.inverse() * rival);
-    stretch.likely = fit.middle_correlation > scene.options().search.chance_correlation;
-    entry.stretch = ledger.AddStretch(std::move(stretch));
+    const bool may_go_on = !contests[n].doubt.empty() && admission.may_move && !admission.located;
+    if (!may_go_on || !GoOnward(ledger, tasks[owners[n]], place, settings, contests[n].doubt, entry, stop))
+      BeginStretch(ledger, contests[n], admission, settings, entry, stop);
   }
   return entries;
 }
