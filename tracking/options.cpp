@@ -89,7 +89,10 @@ void Validate(const TrackerOptions& options) {
   Require("quality.rival_pixels", options.quality.rival_pixels, {0.5, 50});
   Require("quality.scale_error_share", options.quality.scale_error_share, {0, 0.5});
   Require("quality.distinct_evidence_factor", options.quality.distinct_evidence_factor, {1, 10});
-  Require("quality.blame_evidence_factor", options.quality.blame_evidence_factor, {1, 10});
+  Require("quality.even_match", options.quality.even_match, {0.01, 1});
+ Require("quality.uneven_match", options.quality.uneven_match, {0, 0.99 * options.quality.even_match});
+ Require("quality.uneven_evidence_factor", options.quality.uneven_evidence_factor, {1, 10});
+ Require("quality.blame_evidence_factor", options.quality.blame_evidence_factor, {1, 10});
   Require("quality.usual_share", options.quality.usual_share, {0, 1});
 }
 

@@ -136,7 +136,12 @@ struct QualityOptions {
   double close_slide_pixels = 0.135;
   // The right pose has this many times the evidence of its best rival. Among wrong ones, none stands out so.
   double distinct_evidence_factor = 1.25;
-  // A mirrored or stretched volume is blamed when it has this many times the evidence.
+  // Right poses are this even unless the model is poor or the bone hidden; the best wrong ones are this uneven,
+  // and may reach 1.4 times the evidence of the next.
+  double even_match = 0.85;
+  double uneven_match = 0.7;
+  double uneven_evidence_factor = 1.6;
+  // Swapped cameras, or a mirrored or stretched volume, are blamed when they have this many times the evidence.
   double blame_evidence_factor = 1.1;
   // A camera's match is poor below this share of its usual correlation, or of another camera's.
   double usual_share = 0.5;

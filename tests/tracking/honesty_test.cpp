@@ -42,6 +42,17 @@ TEST(Honesty, SwappedCamerasGiveNoOkPose) {
   EXPECT_EQ(CheckHonesty(phantom, TrackPhantom(phantom, RequestFor(phantom))), 0);
 }
 
+TEST(Honesty, SwappedCamerasAreNamedEvenWhenTheyNearlyFit) {
+  // With its starts in the swapped rig, as a user who lined the bone up there would give them.
+  Phantom phantom = SmallPhantom({.frames = 1});
+  std::swap(phantom.trial.videos[0], phantom.trial.videos[1]);
+  const Pose swapped = phantom.trial.cameras[1].camera_from_lab.inverse() * phantom.trial.cameras[0].camera_from_lab;
+  TrackRequest request = {.bones = {{0, {swapped * *phantom.truth[0][0]}}}, .locate = false};
+  const Fit fit = TrackPhantom(phantom, request).fits.at(0);
+  EXPECT_EQ(fit.status, FitStatus::kDoubtful);
+  EXPECT_THAT(fit.note, testing::HasSubstr("swapped"));
+}
+
 TEST(Honesty, AnotherBonesVolumeGivesNoOkPose) {
   Phantom phantom = SmallPhantom({.frames = 2});
   phantom.trial.bones = {phantom.trial.bones[1]};

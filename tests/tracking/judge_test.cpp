@@ -60,6 +60,10 @@ TEST_F(Judging, ViewsThatFallOutInPartOfATrialMayBeAFrameApart) {
 TEST_F(Judging, ACameraThatMatchesFarWorseThanTheOtherIsNamed) {
   found_.match.views[1].correlation = 0.1;
   EXPECT_THAT(Judge(scene_, found_, {}).note, testing::HasSubstr("camera 2"));
+ found_.match.views[0].correlation = 0.5;
+ found_.match.views[1].correlation = 0.3;
+ EXPECT_EQ(Judge(scene_, found_, {.usual = std::array{0.5, 0.3}}).status, FitStatus::kOk);
+ EXPECT_THAT(Judge(scene_, found_, {.usual = std::array{0.5, 0.2}}).note, testing::HasSubstr("camera 2"));
 }
 
 TEST_F(Judging, TheTruthBeatsItsLookAlikesAndARolledFitLosesToIt) {

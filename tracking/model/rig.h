@@ -32,6 +32,19 @@ class Rig {
     Rig& rig_;
   };
 
+   // While it lives, two cameras of one size have each other's calibration.
+  class Swap {
+   public:
+    Swap(Rig& rig, int a, int b) : a_(rig.cameras_.at(a)), b_(rig.cameras_.at(b)) { std::swap(a_, b_); }
+    ~Swap() { std::swap(a_, b_); }
+    Swap(const Swap&) = delete;
+    Swap& operator=(const Swap&) = delete;
+
+   private:
+    Camera& a_;
+    Camera& b_;
+  };
+
  private:
   const Trial& trial_;
   std::vector<CameraCorrection> corrections_;

@@ -73,9 +73,11 @@ std::optional<int> PoorCamera(Scene& scene, const Match& match, std::span<const 
   for (const int camera : cameras) best = std::max(best, match.views[camera].correlation);
   for (const int camera : cameras) {
     const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
-    if (match.views[camera].correlation <
-        std::min(scene.options().search.chance_correlation, scene.options().quality.usual_share * expected))
-      return camera;
+    const double chance = scene.options().search.chance_correlation;
+ const double share = scene.options().quality.usual_share;
+ // A wrong pose that misfits a camera in most frames scrapes through in a few.
+ const bool usually_poor = !usual.empty() && usual[camera] > 0 && usual[camera] < share * std::ranges::max(usual);
+ if (match.views[camera].correlation < (usually_poor ? chance : std::min(chance, share * expected))) return camera;
   }
   return std::nullopt;
 }

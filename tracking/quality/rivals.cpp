@@ -32,6 +32,16 @@ Hypothesis At(const Sighted& bone, const Pose& pose) {
   return {{{bone.bone, pose, bone.velocity}, bone.frame}};
 }
 
+// A wrong pose matches some of a bone's edges well and others not at all, so an uneven match must win by more.
+double WinningFactor(const QualityOptions& options, const Match& match) {
+  double evenness = 1;
+  for (const ViewCost& view : match.views) {
+    if (view.seen >= options.least_seen_share) evenness = std::min(evenness, view.evenness);
+  }
+  const double share = (options.even_match - evenness) / (options.even_match - options.uneven_match);
+  return std::lerp(options.distinct_evidence_factor, options.uneven_evidence_factor, std::clamp(share, 0.0, 1.0));
+}
+
 Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> rivals) {
   const QualityOptions& options = scene.options().quality;
   std::vector<const Hypothesis*> field = {&fit};
@@ -53,7 +63,7 @@ Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> ri
     fprintf(stderr, "\n");
   }  // DEBUG
   for (const Hypothesis* other : std::span(field).subspan(1)) {
-    if (winner.Evidence() < options.distinct_evidence_factor * other->match.Evidence()) {
+    if (winner.Evidence() < WinningFactor(options, winner) * other->match.Evidence()) {
       const bool weak =
           winner.SeenCorrelation(options.least_seen_share) < scene.options().search.chance_correlation;
       contest.doubt = weak ? notes::kWeak : notes::kRivalled;
@@ -86,6 +96,29 @@ double MirroredEvidence(Scene& scene, const FrameFit& fit, std::span<const Sight
     reflect_across(RotationFromVector(Radians(180.0 * i / kPlanes) * axes.col(2)) * axes.col(0));
   KnockOut(scene, mirrored, neighbours, [](const Hypothesis&) { return false; }, stop);
   return mirrored.front().match.Evidence();
+}
+
+// Each image keeps the bone where it shows it, but is seen through the other's calibration.
+double SwappedEvidence(Scene& scene, const FrameFit& fit, int a, int b, const std::stop_token& stop) {
+  const BoneShape& shape = scene.Shape(fit.bone);
+  const Vec3 centroid = fit.lab_from_bone * shape.centroid;
+  const std::array<Camera, 2> given = {scene.cameras()[a], scene.cameras()[b]};
+  if (given[0].width != given[1].width || given[0].height != given[1].height || scene.layout().bins[a] != scene.layout().bins[b]) return 0;
+  const Vec3 place = Triangulate(given, std::array{given[1].Project(centroid), given[0].Project(centroid)}, centroid);
+  std::vector<Hypothesis> crowd;
+  for (const int own : {0, 1}) {
+    Pose pose = given[1 - own].camera_from_lab.inverse() * given[own].camera_from_lab * fit.lab_from_bone;
+    pose.translation() += place - pose * shape.centroid;
+    // The other image may have been matched in the wrong place.
+ constexpr int kDepths = 10;  // each way
+ constexpr double kDepthStepSizes = 0.15;  // what a coarse descent bridges
+ const Vec3 step = kDepthStepSizes * shape.size * (place - given[1 - own].Source()).normalized();
+ for (int i = -kDepths; i <= kDepths; ++i) crowd.push_back(At(fit, Eigen::Translation3d(i * step) * pose));
+ for (const Pose& alike : LookAlikes(shape, pose)) crowd.push_back(At(fit, alike));
+  }
+  const Rig::Swap swap(scene.rig(), a, b);
+  KnockOut(scene, crowd, {}, [](const Hypothesis&) { return false; }, stop);
+  return crowd.front().match.Evidence();
 }
 
 struct Stretched {
@@ -151,7 +184,7 @@ std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
   return contests;
 }
 
-std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
+std::string DoubtAboutInputs(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
                              const std::stop_token& stop) {
   if (FitsClosely(scene, fit.match)) return "";
   const double mirrored = MirroredEvidence(scene, fit, neighbours, stop);
@@ -161,6 +194,12 @@ std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const 
             fit.frame, fit.match.Evidence(), mirrored, stretched.fit.match.Evidence(), stretched.factors.x(),
             stretched.factors.y());  // DEBUG
   const double bar = scene.options().quality.blame_evidence_factor * fit.match.Evidence();
+ for (int a = 0; a < scene.trial().camera_count(); ++a) {
+   for (int b = 0; b < a; ++b) {
+     if (getenv("DBG")) fprintf(stderr, "swapped %.0f\n", SwappedEvidence(scene, fit, a, b, stop));  // DEBUG
+     if (SwappedEvidence(scene, fit, a, b, stop) > std::max({bar, mirrored, stretched.fit.match.Evidence()})) return notes::kSwapped;
+   }
+ }
   if (mirrored > std::max(bar, stretched.fit.match.Evidence())) return notes::kMirrored;
   
  if (!(stretched.fit.match.Evidence() > bar)) return "";

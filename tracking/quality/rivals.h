@@ -17,9 +17,9 @@ struct Contest {
 std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
                                std::span<const Sighted> neighbours, const std::stop_token& stop);
 
-// Says so if the bone's volume, mirrored or stretched, fits clearly better. Either can match one camera
+// Says so if the bone fits clearly better with its volume mirrored or stretched, or the cameras swapped. Each can match one camera
 // perfectly and another fairly well, so only this comparison gives it away.
-std::string DoubtAboutVolume(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
+std::string DoubtAboutInputs(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
                              const std::stop_token& stop);
 
 }  // namespace bonetrack

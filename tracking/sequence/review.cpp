@@ -149,6 +149,7 @@ void ReviewSlips(Ledger& ledger, Follower* follower, const std::stop_token& stop
 }
 
 void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
+ bool swapped = false;
   for (int task = 0; task < ledger.task_count(); ++task) {
     std::vector<int> held;
     for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
@@ -158,12 +159,13 @@ void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
     if (held.empty() || !ledger.request().search_widely) continue;
     const int best = std::ranges::max(held, {}, EvidenceOf(ledger, task));
     if (!ledger.Load(best, 0)) continue;
-    std::string doubt = DoubtAboutVolume(ledger.scene(), *ledger.Held(task, best),
+    std::string doubt = DoubtAboutInputs(ledger.scene(), *ledger.Held(task, best),
                                          ledger.SettingsAt(best, {}).neighbours, stop);
     if (stop.stop_requested()) return;
     if (doubt.empty() && FarFromItsStarts(ledger, task)) doubt = notes::kFarFromStart;
-    ledger.DoubtTrack(task, std::move(doubt));
-  }
+    swapped |= doubt == notes::kSwapped;
+ ledger.DoubtTrack(task, std::move(doubt)); }
+ for (int task = 0; swapped && task < ledger.task_count(); ++task) ledger.DoubtTrack(task, notes::kSwapped);
 
 if (getenv("STAMP")) fprintf(stderr, "%.4f usual\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   ledger.LearnWhatIsUsual();
