@@ -57,7 +57,12 @@ function(bonetrack_test name)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE bonetrack_test_support GTest::gmock_main ${ARGN})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  add_test(NAME ${name} COMMAND ${name}_test)
+  bonetrack_test_entry(${name} ${name}_test)
+endfunction()
+
+# A CTest entry that runs such a program.
+function(bonetrack_test_entry name)
+  add_test(NAME ${name} COMMAND ${ARGN})
   # PoCL's compiler installs a signal stack of its own, which AddressSanitizer would try to free.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "ASAN_OPTIONS=use_sigaltstack=0;LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leak_suppressions.txt")

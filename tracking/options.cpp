@@ -11,7 +11,6 @@ namespace {
 
 template <typename T>
 void Require(const char* name, const T& value, const std::pair<double, double>& range) {
-  if (const char* e = std::getenv(name)) const_cast<T&>(value) = std::atof(e);  // DEBUG
   if (value >= range.first && value <= range.second) return;
   throw Error(
       fmt::format("The option {} is {}, but must be from {} to {}.", name, value, range.first, range.second));
@@ -29,7 +28,7 @@ void Validate(const TrackerOptions& options) {
   Require("images.outside_above_black_share", options.images.outside_above_black_share, {0, 0.5});
   Require("images.saturated_rim_pixels", options.images.saturated_rim_pixels, {0, 1000});
   Require("images.fixture_edge_share", options.images.fixture_edge_share, {0.01, 1000});
- Require("images.cache_megabytes", options.images.cache_megabytes, {0, 2000});
+  Require("images.cache_megabytes", options.images.cache_megabytes, {0, 2000});
   Require("search.trust_radius_pixels", options.search.trust_radius_pixels, {0.1, 10});
   Require("search.approach.most_steps", options.search.approach.most_steps, {1, 1000});
   Require("search.approach.tolerance_pixels", options.search.approach.tolerance_pixels, {0.001, 1});
@@ -56,7 +55,7 @@ void Validate(const TrackerOptions& options) {
   Require("sequence.collapse_share", options.sequence.collapse_share, {0, 1});
   Require("sequence.steady_frames", options.sequence.steady_frames, {1, 1e+06});
   Require("sequence.least_kept_correlation", options.sequence.least_kept_correlation, {0, 1});
- Require("sequence.longest_wait_frames", options.sequence.longest_wait_frames, {1, 1e+06});
+  Require("sequence.longest_wait_frames", options.sequence.longest_wait_frames, {1, 1e+06});
   Require("adjust.pilot_frames", options.adjust.pilot_frames, {2, 1000});
   Require("adjust.most_delay_frames", options.adjust.most_delay_frames, {1, 100});
   Require("adjust.least_frames", options.adjust.least_frames, {2, 1e+06});
@@ -84,15 +83,15 @@ void Validate(const TrackerOptions& options) {
   Require("quality.sure_deviations", options.quality.sure_deviations, {1, 10});
   Require("quality.shared_error_factor", options.quality.shared_error_factor, {1, 10});
   Require("quality.least_shared_share", options.quality.least_shared_share, {0, 1});
- Require("quality.noise_error_factor", options.quality.noise_error_factor, {0.5, 10});
- Require("quality.least_seen_share", options.quality.least_seen_share, {0.01, 1});
+  Require("quality.noise_error_factor", options.quality.noise_error_factor, {0.5, 10});
+  Require("quality.least_seen_share", options.quality.least_seen_share, {0.01, 1});
   Require("quality.rival_pixels", options.quality.rival_pixels, {0.5, 50});
   Require("quality.scale_error_share", options.quality.scale_error_share, {0, 0.5});
   Require("quality.distinct_evidence_factor", options.quality.distinct_evidence_factor, {1, 10});
   Require("quality.even_match", options.quality.even_match, {0.01, 1});
- Require("quality.uneven_match", options.quality.uneven_match, {0, 0.99 * options.quality.even_match});
- Require("quality.uneven_evidence_factor", options.quality.uneven_evidence_factor, {1, 10});
- Require("quality.blame_evidence_factor", options.quality.blame_evidence_factor, {1, 10});
+  Require("quality.uneven_match", options.quality.uneven_match, {0, 0.99 * options.quality.even_match});
+  Require("quality.uneven_evidence_factor", options.quality.uneven_evidence_factor, {1, 10});
+  Require("quality.blame_evidence_factor", options.quality.blame_evidence_factor, {1, 10});
   Require("quality.usual_share", options.quality.usual_share, {0, 1});
 }
 

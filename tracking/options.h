@@ -101,7 +101,8 @@ struct AdjustOptions {
   // Of what a correction moved, this much is taken to remain as error. Simulated flaws leave about as much.
   double remaining_warp_share = 0.05;
   double remaining_bias_share = 0.15;
-  // A bone's end that grows looks like a bone that moves. The doubt is this, times the geometric mean of the share of the evidence that its model added and of how unevenly its edges still show.
+  // A bone's end that grows looks like a bone that moves. The doubt is this, times the geometric mean of the
+  // share of the evidence that its model added and of how unevenly its edges still show.
   double surface_error_voxels = 0.5;
   double model_damping_share = 0.001;  // of the curvature; some parts are nearly alike
   // A mesh is bone if a density gives it this many times the evidence that metal does. On implants, none
@@ -120,8 +121,8 @@ struct QualityOptions {
   double right_voxels = 2;
   double right_sizes = 0.025;
   double sure_deviations = 3;  // of the uncertainty, which must fit within those
-  // Gauss-Newton overstates the curvature where there is noise, so poses scatter this many times as widely as it
-  // predicts.
+  // Gauss-Newton overstates the curvature where there is noise, so poses scatter this many times as widely as
+  // it predicts.
   double noise_error_factor = 1.4;
   // Patches share some errors, so that true ones are this many times what their scatter suggests.
   double shared_error_factor = 2;
@@ -136,12 +137,13 @@ struct QualityOptions {
   double close_slide_pixels = 0.135;
   // The right pose has this many times the evidence of its best rival. Among wrong ones, none stands out so.
   double distinct_evidence_factor = 1.25;
-  // Right poses are this even unless the model is poor or the bone hidden; the best wrong ones are this uneven,
-  // and may reach 1.4 times the evidence of the next.
+  // Right poses are this even unless the model is poor or the bone hidden; the best wrong ones are this
+  // uneven, and may reach 1.4 times the evidence of the next.
   double even_match = 0.85;
   double uneven_match = 0.7;
   double uneven_evidence_factor = 1.6;
-  // Swapped cameras, or a mirrored or stretched volume, are blamed when they have this many times the evidence.
+  // Swapped cameras, or a mirrored or stretched volume, are blamed when they have this many times the
+  // evidence.
   double blame_evidence_factor = 1.1;
   // A camera's match is poor below this share of its usual correlation, or of another camera's.
   double usual_share = 0.5;

@@ -1,6 +1,5 @@
 #include "tracking/track.h"
 
-#include <chrono>  // DEBUG
 #include <algorithm>
 #include <set>
 
@@ -82,8 +81,6 @@ TrackSummary Track(Engine& engine, const TrackRequest& request, const std::stop_
     const double waiting_before = scene.frames().waiting_seconds();
     const Stopwatch stopwatch;
     (request.method == Method::kAuto ? FollowAutomatically : FollowClassically)(engine, ledger, stop);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f end\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     summary.seconds = stopwatch.Seconds();
     summary.waiting_seconds = scene.frames().waiting_seconds() - waiting_before;
     summary.ray_samples = engine.RaySamples() - samples_before;

@@ -223,7 +223,8 @@ Image<uint16_t> TiffReader::ReadScaled(const TiffPage& page) {
   Image<uint16_t> image(page.width, page.height);
   const bool plain = samples.photometric == PHOTOMETRIC_MINISBLACK && samples.interleaved == 1;
   if (plain && samples.bits == 8) {
-    std::transform(samples.bytes.data(), samples.bytes.data() + image.pixels.size(), image.pixels.data(), [](uint8_t value) { return static_cast<uint16_t>(257 * value); });
+    std::transform(samples.bytes.data(), samples.bytes.data() + image.pixels.size(), image.pixels.data(),
+                   [](uint8_t value) { return static_cast<uint16_t>(257 * value); });
   } else if (plain && samples.bits == 16) {
     std::memcpy(image.pixels.data(), samples.bytes.data(), samples.bytes.size());
   } else {

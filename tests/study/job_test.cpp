@@ -7,7 +7,6 @@
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 #include "tracking/options.h"
-#include "tracking/options.h"
 #include "workspace/workspace.h"
 
 namespace bonetrack {
@@ -122,21 +121,26 @@ TEST_F(LongJob, ADeviceThatFailsKeepsWhatIsFinished) {
 
 TEST(Stopping, AtAnyLaunchLeavesOnlyRightPoses) {
   const Phantom phantom = SmallPhantom({.frames = 4});
- std::stop_source stop; int launches = 0;
+  std::stop_source stop;
+  int launches = 0;
   const auto count_down = [&](std::string_view, size_t) {
     if (--launches == 0) stop.request_stop();
     return 0;
   };
   // No pose is ok before the pilot stretch has checked the cameras.
- Engine engine(OpenDevice({.launch_fault = count_down}), std::make_shared<Trial>(phantom.trial), {.adjust = {.pilot_frames = 2, .least_frames = 2}});
- for (const Method method : {Method::kAuto, Method::kSimplex}) { int cancelled = 0; int ok = 0; for (int last = 1; ok == 0 || last < 700; last += 1 + last / 3) {
+  Engine engine(OpenDevice({.launch_fault = count_down}), std::make_shared<Trial>(phantom.trial),
+                {.adjust = {.pilot_frames = 2, .least_frames = 2}});
+  for (const Method method : {Method::kAuto, Method::kSimplex}) {
+    int cancelled = 0;
+    int ok = 0;
+    for (int last = 1; ok == 0 || last < 700; last += 1 + last / 3) {
       TrackRequest request = RequestFor(phantom);
       request.method = method;
       stop = {};
       launches = last;
       const TrackSummary summary = Track(engine, request, stop.get_token());
       cancelled += summary.cancelled;
- ASSERT_TRUE(summary.cancelled || ok > 0);
+      ASSERT_TRUE(summary.cancelled || ok > 0);
       for (const Fit& fit : summary.fits) {
         if (fit.status != FitStatus::kOk) continue;
         ++ok;

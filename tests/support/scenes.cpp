@@ -75,7 +75,9 @@ bool IsRight(const PoseError& error) { return error.distance <= 1 && error.degre
 void ExpectAllOk(const Phantom& phantom, const TrackSummary& summary, const PoseError& limits) {
   ASSERT_EQ(std::ssize(summary.fits), phantom.trial.bone_count() * phantom.trial.frame_count);
   for (const Fit& fit : summary.fits) {
-    EXPECT_EQ(fit.status, FitStatus::kOk) << fit.frame << " " << fit.note << " " << fit.uncertainty_length.value_or(0) << " " << fit.uncertainty_degrees.value_or(0);
+    EXPECT_EQ(fit.status, FitStatus::kOk)
+        << fit.frame << " " << fit.note << " " << fit.uncertainty_length.value_or(0) << " "
+        << fit.uncertainty_degrees.value_or(0);
     EXPECT_LT(ErrorOf(phantom, fit).distance, limits.distance) << fit.frame;
     EXPECT_LT(ErrorOf(phantom, fit).degrees, limits.degrees) << fit.frame;
   }

@@ -25,7 +25,8 @@ TEST(Accuracy, IsTheSameThroughTheKernelsThatAGpuRuns) {
   request.search_widely = false;
   const TrackSummary summary = Track(engine, request);
   ExpectAllOk(phantom, summary, {0.1, 0.5});
-  EXPECT_TRUE(summary.fits.at(1).lab_from_bone->isApprox(*TrackPhantom(phantom, request).fits.at(1).lab_from_bone, 1e-3));
+  EXPECT_TRUE(summary.fits.at(1).lab_from_bone->isApprox(
+      *TrackPhantom(phantom, request).fits.at(1).lab_from_bone, 1e-3));
 }
 
 TEST(Accuracy, IsTheSameInCentimetres) {
@@ -60,8 +61,9 @@ TEST(Accuracy, AStartInTheMiddleReachesBothEnds) {
   ExpectAllOk(phantom, TrackPhantom(phantom, request), {0.1, 0.5});
   request.reverse = true;
   request.frame_step = 3;
-  EXPECT_THAT(TrackPhantom(phantom, request).fits,
-              testing::AllOf(testing::SizeIs(4), testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4)))));
+  EXPECT_THAT(
+      TrackPhantom(phantom, request).fits,
+      testing::AllOf(testing::SizeIs(4), testing::Each(testing::Field(&Fit::frame, testing::AnyOf(1, 4)))));
 }
 
 TEST(Accuracy, OneCameraShowsItsLargerUncertainty) {

@@ -20,9 +20,11 @@ TEST_F(Descending, StartsInSeveralFramesEachReachTheirOwnTruth) {
   std::vector<Hypothesis> starts;
   starts.reserve(8);
   for (int i = 0; i < 8; ++i)
-    starts.push_back(Displaced(i % 2, (Vec6() << random.Direction(), Radians(3) * random.Direction()).finished()));
+    starts.push_back(
+        Displaced(i % 2, (Vec6() << random.Direction(), Radians(3) * random.Direction()).finished()));
   for (const Stage stage : {Stage::kCoarse, Stage::kFine})
-    Descend(engine_.scene(), starts, {.stage = stage, .limits = {.most_steps = 20, .tolerance_pixels = 0.02}});
+    Descend(engine_.scene(), starts,
+            {.stage = stage, .limits = {.most_steps = 20, .tolerance_pixels = 0.02}});
   for (const Hypothesis& end : starts) {
     EXPECT_TRUE(end.settled);
     EXPECT_LT(ErrorOf(phantom_, {.frame = end.frame, .lab_from_bone = end.lab_from_bone}).distance, 0.1);

@@ -5,7 +5,7 @@
 namespace bonetrack {
 namespace {
 
-TEST(Honesty, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
+TEST(Following, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
   Phantom phantom = SmallPhantom({.frames = 10, .speed = 3});
   for (int camera = 0; camera < 2; ++camera) {
     AlterFrames(phantom.trial, camera, [](int frame, Radiograph& image) {
@@ -22,7 +22,7 @@ TEST(Honesty, BlankFramesAreLostAndTheBonesArePickedUpAgain) {
     EXPECT_EQ(fit.status, fit.frame >= 3 && fit.frame <= 6 ? FitStatus::kLost : FitStatus::kOk) << fit.frame;
 }
 
-TEST(Honesty, APassingOccluderFlagsFewRightPoses) {
+TEST(Following, APassingOccluderFlagsFewRightPoses) {
   Phantom phantom = SmallPhantom({.frames = 12});
   for (int camera = 0; camera < 2; ++camera) {
     AlterFrames(phantom.trial, camera, [camera](int frame, Radiograph& image) {
@@ -46,7 +46,8 @@ TEST(Honesty, SwappedCamerasAreNamedEvenWhenTheyNearlyFit) {
   // With its starts in the swapped rig, as a user who lined the bone up there would give them.
   Phantom phantom = SmallPhantom({.frames = 1});
   std::swap(phantom.trial.videos[0], phantom.trial.videos[1]);
-  const Pose swapped = phantom.trial.cameras[1].camera_from_lab.inverse() * phantom.trial.cameras[0].camera_from_lab;
+  const Pose swapped =
+      phantom.trial.cameras[1].camera_from_lab.inverse() * phantom.trial.cameras[0].camera_from_lab;
   TrackRequest request = {.bones = {{0, {swapped * *phantom.truth[0][0]}}}, .locate = false};
   const Fit fit = TrackPhantom(phantom, request).fits.at(0);
   EXPECT_EQ(fit.status, FitStatus::kDoubtful);
@@ -96,10 +97,11 @@ TEST(Honesty, NegativesAreNotOkAndTheVolumeIsNotBlamed) {
   request.locate = false;
   const TrackSummary summary = TrackPhantom(phantom, request);
   EXPECT_EQ(CheckHonesty(phantom, summary), 0);
-  EXPECT_THAT(summary.fits, testing::Each(testing::Field(&Fit::note, testing::Not(testing::HasSubstr("VoxelSize")))));
+  EXPECT_THAT(summary.fits,
+              testing::Each(testing::Field(&Fit::note, testing::Not(testing::HasSubstr("VoxelSize")))));
 }
 
-TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
+TEST(Following, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
   Phantom phantom = SmallPhantom({.frames = 12});
   // In these frames the top rows, which show only soft tissue, fill the picture.
   const std::array<int, 12> rows = {0, 0, 0, 320, 320, 320, 320, 320, 0, 0, 0, 0};
@@ -115,7 +117,7 @@ TEST(Honesty, BonesThatLeaveTheViewAreFoundAgainAndFilledInBackwards) {
     EXPECT_EQ(fit.lab_from_bone.has_value(), rows[fit.frame] == 0) << fit.frame;
 }
 
-TEST(Honesty, LeavingTheViewNeverImprovesACost) {
+TEST(Cost, LeavingTheViewNeverImprovesACost) {
   const Phantom phantom = SmallPhantom({.frames = 1});
   Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
   std::vector<Pose> poses;

@@ -60,10 +60,10 @@ TEST_F(Judging, ViewsThatFallOutInPartOfATrialMayBeAFrameApart) {
 TEST_F(Judging, ACameraThatMatchesFarWorseThanTheOtherIsNamed) {
   found_.match.views[1].correlation = 0.1;
   EXPECT_THAT(Judge(scene_, found_, {}).note, testing::HasSubstr("camera 2"));
- found_.match.views[0].correlation = 0.5;
- found_.match.views[1].correlation = 0.3;
- EXPECT_EQ(Judge(scene_, found_, {.usual = std::array{0.5, 0.3}}).status, FitStatus::kOk);
- EXPECT_THAT(Judge(scene_, found_, {.usual = std::array{0.5, 0.2}}).note, testing::HasSubstr("camera 2"));
+  found_.match.views[0].correlation = 0.5;
+  found_.match.views[1].correlation = 0.3;
+  EXPECT_EQ(Judge(scene_, found_, {.usual = std::array{0.5, 0.3}}).status, FitStatus::kOk);
+  EXPECT_THAT(Judge(scene_, found_, {.usual = std::array{0.5, 0.2}}).note, testing::HasSubstr("camera 2"));
 }
 
 TEST_F(Judging, TheTruthBeatsItsLookAlikesAndARolledFitLosesToIt) {
@@ -72,13 +72,15 @@ TEST_F(Judging, TheTruthBeatsItsLookAlikesAndARolledFitLosesToIt) {
   EXPECT_EQ(own.doubt, "");
   const FrameFit rolled = FitFrom(
       found_.lab_from_bone * MotionAbout(scene_.Shape(0).centroid, Vec3(0, Radians(180), 0), Vec3::Zero()));
-  EXPECT_TRUE(IsRight(ErrorOf(phantom_, {.lab_from_bone = Challenge(scene_, {&rolled, 1}, {}, {}).at(0).better})));
+  EXPECT_TRUE(
+      IsRight(ErrorOf(phantom_, {.lab_from_bone = Challenge(scene_, {&rolled, 1}, {}, {}).at(0).better})));
 }
 
 TEST(Options, OneThatIsOutOfRangeIsNamed) {
   EXPECT_NO_THROW(Validate(TrackerOptions()));
   EXPECT_THAT([] { Validate(TrackerOptions{.search = {.finalists = 0}}); }, Refuses("search.finalists is 0"));
-  EXPECT_THAT([] { Validate(TrackerOptions{.quality = {.right_degrees = NAN}}); }, Refuses("quality.right_degrees"));
+  EXPECT_THAT([] { Validate(TrackerOptions{.quality = {.right_degrees = NAN}}); },
+              Refuses("quality.right_degrees"));
 }
 
 }  // namespace

@@ -28,14 +28,15 @@ TEST(Locate, FindsABoneThatOneCameraShowsOnlyInPart) {
   Phantom phantom = SmallPhantom({.frames = 1, .seed = 3});
   AlterFrames(phantom.trial, 1, [](int, Radiograph& image) {
     // Of the lower bone, only a band across the shaft is not burnt out.
- for (int y = 130; y < image.height; ++y) {
-   if (y < 200 || y > 225) std::fill_n(image.Row(y), image.width, 65535);
- }
+    for (int y = 130; y < image.height; ++y) {
+      if (y < 200 || y > 225) std::fill_n(image.Row(y), image.width, 65535);
+    }
   });
   Engine engine(TestDevice(), std::make_shared<Trial>(phantom.trial));
   const Located located = Locate(engine, {.bone = 1});
   EXPECT_EQ(located.status, FitStatus::kOk);
-  EXPECT_TRUE(IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
+  EXPECT_TRUE(
+      IsRight(ErrorOf(phantom, {.bone = 1, .lab_from_bone = located.candidates.at(0).lab_from_bone})));
 }
 
 TEST(Survey, ShortlistsAPoseNearTheTruth) {

@@ -65,7 +65,8 @@ std::optional<Timing> ScanWith(const std::function<double(int)>& time_of, double
     reference[image] = arcs(image);
     own[image] = arcs(time_of(image)) + offset;
   }
-  return ScanTiming({.reference = reference, .own = own, .current = none, .tolerance = 0.1, .most_delay_frames = 8});
+  return ScanTiming(
+      {.reference = reference, .own = own, .current = none, .tolerance = 0.1, .most_delay_frames = 8});
 }
 
 TEST(TimingScans, FindAnyDelayWithinAnEighthOfAFrameAndNoneWhereThereIsNone) {
@@ -86,7 +87,8 @@ TEST(TimingScans, FindADroppedFrameThoughOneBoneIsLostWithIt) {
     reference[image] = arcs(image);
     own[image] = image < 17 ? arcs(image) : arcs(image + 1) + Eigen::Array3d(0, 0, 30);
   }
-  const TimingScan scan = {.reference = reference, .own = own, .current = none, .tolerance = 0.1, .most_delay_frames = 8};
+  const TimingScan scan = {
+      .reference = reference, .own = own, .current = none, .tolerance = 0.1, .most_delay_frames = 8};
   EXPECT_THAT(ScanTiming(scan).value().jumps, testing::ElementsAre(DelayJump{17, 1}));
 }
 

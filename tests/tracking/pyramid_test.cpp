@@ -15,7 +15,9 @@ class Pyramids : public testing::Test {
     }
     pyramid_ = BuildPyramid(image, mask, layout_, 0, {});
   }
-  double At(int level, int x, int y) const { return pyramid_.words.at(layout_.images[0].at(level).Index(x, y)); }
+  double At(int level, int x, int y) const {
+    return pyramid_.words.at(layout_.images[0].at(level).Index(x, y));
+  }
   static double Waves(int x, int y) { return 30000 + 20000 * std::sin(x / 19.0) * std::cos(y / 23.0); }
 
   PyramidLayout layout_{SmallPhantom({.frames = 1}).trial};
@@ -58,8 +60,8 @@ TEST_F(Pyramids, NoiseAloneIsBlank) {
   EXPECT_TRUE(pyramid_.blank);
   Build([&](int x, int y) { return Waves(x, y) + random.Uniform(0, 1000); });
   EXPECT_FALSE(pyramid_.blank);
- Build([](int x, int y) { return Waves(x, y) / (x % 24 < 2 ? 4 : 1); });
- EXPECT_FALSE(pyramid_.blank);
+  Build([](int x, int y) { return Waves(x, y) / (x % 24 < 2 ? 4 : 1); });
+  EXPECT_FALSE(pyramid_.blank);
 }
 
 }  // namespace

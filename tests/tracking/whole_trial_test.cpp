@@ -72,8 +72,8 @@ TEST(WholeTrial, AsCalibratedTheBumpShowsInTheStatusAndTheUncertainty) {
   const TrackSummary summary = TrackPhantom(phantom, request);
   EXPECT_EQ(summary.corrections.at(1), CameraCorrection());
   CheckHonesty(phantom, summary);
- EXPECT_THAT(summary.fits, testing::Contains(testing::Field(&Fit::note, notes::kAsCalibrated)));
- for (const Fit& fit : summary.fits) {
+  EXPECT_THAT(summary.fits, testing::Contains(testing::Field(&Fit::note, notes::kAsCalibrated)));
+  for (const Fit& fit : summary.fits) {
     EXPECT_LT(ErrorOf(phantom, fit).distance, 3 * fit.uncertainty_length.value());
   }
 }

@@ -1,6 +1,5 @@
 #include "tracking/adjust/adjuster.h"
 
-#include <chrono>  // DEBUG
 #include <algorithm>
 
 #include "tracking/adjust/camera_fit.h"
@@ -53,12 +52,6 @@ bool Adjuster::Retime(const StepRange& known) {
        ++camera) {
     const std::optional<Timing> timing = retimer_.Scan(camera);
     if (!timing) continue;
-    if (getenv("DBG")) {
-      fprintf(stderr, "timing %.2f offset %.2f unsure %zu", timing->delay_frames, timing->arc_offset,
-              timing->unsure_images.size());
-      for (auto j : timing->jumps) fprintf(stderr, " jump %d %d", j.image, j.frames);
-      fprintf(stderr, "\n");
-    }  // DEBUG
     const CameraCorrection before = scene_.rig().corrections()[camera];
     errors_.SetTiming(camera, timing->delay_frames, timing->jumps, timing->arc_offset);
     unsure_images_[camera] = timing->unsure_images;
@@ -75,8 +68,6 @@ bool Adjuster::Retime(const StepRange& known) {
 }
 
 bool Adjuster::AdjustCameras(const StepRange& known) {
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f adjustcameras\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   constexpr int kMostRounds = 5;  // the problem is nearly linear
   if (scene_.trial().camera_count() < 2) return false;
   adjusted_steps_ = known.size();
@@ -87,12 +78,6 @@ if (getenv("STAMP")) fprintf(stderr, "%.4f adjustcameras\n", std::fmod(std::chro
     ledger_.Announce(Activity::kAdjusting);
     EstimateVelocities(ledger_, known);
     CameraFit fit = FitCameras(ledger_, sample, errors_, last_error_);
-    if (getenv("DBG") && fit.values.size()) {
-      fprintf(stderr, "\ncameras take %d var %.4f:", fit.worth_taking, std::sqrt(fit.delay_variance));
-      for (int i = 24; i < 30; ++i)
-        fprintf(stderr, " %.4f", i == 24 ? fit.values[i] : Degrees(fit.values[i]));
-      fprintf(stderr, "\n");
-    }  // DEBUG
     delay_variance_ = fit.delay_variance;
     if (!fit.worth_taking) break;
     errors_.Set(std::move(fit.values));
@@ -107,13 +92,11 @@ if (getenv("STAMP")) fprintf(stderr, "%.4f adjustcameras\n", std::fmod(std::chro
 
 bool Adjuster::Reconcile(const StepRange& known, const StepRange& window) {
   ledger_.Announce(Activity::kAdjusting);
- bool changed = HideFixtures(ledger_, Sample(window, scene_.options().adjust.model_frames), stop_);
- if (changed) follower_.FollowAgain(window);
- if (scene_.trial().camera_count() > 1 && window.size() >= scene_.options().adjust.least_frames &&
+  bool changed = HideFixtures(ledger_, Sample(window, scene_.options().adjust.model_frames), stop_);
+  if (changed) follower_.FollowAgain(window);
+  if (scene_.trial().camera_count() > 1 && window.size() >= scene_.options().adjust.least_frames &&
       ViewsAtOdds(ledger_, window)) {
     ledger_.Announce(Activity::kAdjusting);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f each\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     retimer_.FollowEachCamera(window, stop_);
     changed |= Retime(known);
   }
@@ -141,26 +124,14 @@ void Adjuster::Follow() {
   };
   StepRange known = {follower_.FirstStep(), end_from(follower_.FirstStep())};
   ledger_.SetProvisional(true);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f pilot\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   follower_.Forwards(known);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f reconcile\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (!FitsAlready(known)) {
     Reconcile(known, known);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f doubts\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     ReviewDoubts(ledger_, &follower_, stop_);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f models\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
     LearnModels(known);
   }
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f cameras\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   last_error_ = CameraErrors::kWarp;
   AdjustCameras(known);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f rest\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (errors_.WarpPixels(0) > 0) LearnModels(known);  // they had been blurred to make up for it
   if (stop_.stop_requested()) return;
   if (known.end < count && !ledger_.request().as_calibrated) {
@@ -178,22 +149,14 @@ if (getenv("STAMP")) fprintf(stderr, "%.4f rest\n", std::fmod(std::chrono::durat
                    : 2 * patience;
     waited = 0;
   }
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f backwards\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   follower_.Backwards();
 }
 
 void Adjuster::Finish() {
   const StepRange all = {0, ledger_.step_count()};
   ledger_.Announce(Activity::kAdjusting);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f retime+adjust\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (Retime(all) || all.size() >= 2 * adjusted_steps_) AdjustCameras(all);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f smooth\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   SmoothMotion(ledger_, stop_);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f conclude\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   std::vector<double> warp_pixels(scene_.cameras().size());
   for (int camera = 0; camera < scene_.trial().camera_count(); ++camera)
     warp_pixels[camera] = errors_.WarpPixels(camera);

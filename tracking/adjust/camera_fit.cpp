@@ -1,6 +1,5 @@
 #include "tracking/adjust/camera_fit.h"
 
-#include <chrono>  // DEBUG
 #include <algorithm>
 
 #include "core/parallel.h"
@@ -87,10 +86,13 @@ std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const
       if (ledger.Recognised(task, steps.front()))
         probes.push_back({*fit, scene.Level(fit->bone, Stage::kFine), Loss::kLikelihood});
     }
-    std::ranges::move(MatchProbes(scene, std::span(probes).subspan(matches.size()), ledger.SettingsAt(steps.front(), {}).neighbours, wanted), std::back_inserter(matches));
+    std::ranges::move(MatchProbes(scene, std::span(probes).subspan(matches.size()),
+                                  ledger.SettingsAt(steps.front(), {}).neighbours, wanted),
+                      std::back_inserter(matches));
   }
   std::vector<std::optional<Quadratic>> each(probes.size());
-  ParallelFor(static_cast<int>(each.size()), [&](int i) { each[i] = Misfit(scene, errors, probes[i], matches[i]); });
+  ParallelFor(static_cast<int>(each.size()),
+              [&](int i) { each[i] = Misfit(scene, errors, probes[i], matches[i]); });
   std::vector<Quadratic> misfits;
   for (std::optional<Quadratic>& misfit : each) {
     if (misfit) misfits.push_back(*std::move(misfit));
@@ -102,7 +104,7 @@ std::vector<Quadratic> Misfits(Ledger& ledger, std::span<const int> steps, const
 struct Group {
   CameraErrors::Index kind;
   std::vector<Eigen::Index> indices;
- bool operator==(const Group&) const = default;
+  bool operator==(const Group&) const = default;
 };
 
 std::vector<Group> AllGroups(int camera_count) {
@@ -156,7 +158,7 @@ class CameraSolver {
     fit.worth_taking = total_.constant - total_.At(change) > least_gain * weight_ ||
                        ((fit.values.array() == 0) != (present_.array() == 0)).any();
     fit.delay_variance = UncorrectedDelaySquare(all, kept);
- if (kept.empty()) return fit;
+    if (kept.empty()) return fit;
     std::ranges::copy_if(all, std::back_inserter(kept),
                          [](const Group& group) { return group.kind <= CameraErrors::kTilt; });
     const std::vector<Eigen::Index> free = IndicesOf(kept);
@@ -236,11 +238,11 @@ class CameraSolver {
     if (own.kind == CameraErrors::kWarp) least = options_.least_warp_gain;
     if (own.kind == CameraErrors::kOrbit) least = options_.least_orbit_gain;
     if (own.kind == CameraErrors::kDelay) groups.push_back(beside(CameraErrors::kTilt));
-    if (own.kind == CameraErrors::kDelay || (own.kind == CameraErrors::kTilt && std::ranges::count(groups, beside(CameraErrors::kDelay)) > 0))
+    if (own.kind == CameraErrors::kDelay ||
+        (own.kind == CameraErrors::kTilt && std::ranges::count(groups, beside(CameraErrors::kDelay)) > 0))
       least = options_.least_delay_gain;
     const double with = LeftOutMisfit(groups);
     groups.erase(groups.begin() + static_cast<ptrdiff_t>(index));
-    if (getenv("DBG")) fprintf(stderr, " %d:%.1f", own.kind, LeftOutMisfit(groups) - with);  // DEBUG
     return (LeftOutMisfit(groups) - with) / least;
   }
 
@@ -262,7 +264,6 @@ class CameraSolver {
   bool DropWeakest(std::vector<Group>& groups) const {
     std::vector<double> merits(groups.size());
     for (size_t i = 0; i < groups.size(); ++i) merits[i] = Merit(groups, i);
-    if (getenv("DBG")) fprintf(stderr, " ;");  // DEBUG
     const auto weakest = std::ranges::min_element(merits);
     if (weakest == merits.end() || *weakest >= 1) return false;
     groups.erase(groups.begin() + (weakest - merits.begin()));
@@ -287,8 +288,6 @@ CameraFit FitCameras(Ledger& ledger, std::span<const int> steps, const CameraErr
   if (std::ssize(steps) < options.adjust.least_frames) return {};
   std::vector<Quadratic> misfits =
       Misfits(ledger, steps, errors, last == CameraErrors::kWarp ? Wanted::kPatches : Wanted::kDerivatives);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f solve\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
   if (std::ssize(misfits) < options.adjust.least_frames) return {};
   return CameraSolver(std::move(misfits), errors, options, static_cast<int>(steps.size())).Solve(last);
 }

@@ -78,7 +78,8 @@ class FixtureFinder {
       const Window& window = shadows.front().window;
       fixed.block(window.x + kHalo, window.y + kHalo, window.width, window.height) = 0;
     }
-    const auto share = (fixed * (covered_ > 0).cast<float>()).sum() / static_cast<float>((covered_ > 0).count());
+    const auto share =
+        (fixed * (covered_ > 0).cast<float>()).sum() / static_cast<float>((covered_ > 0).count());
     if (!(share > kLeastCoveredShare)) return {};
     std::vector<int> words;
     for (int i = 0; i < fixed.size(); ++i) {
@@ -115,8 +116,8 @@ class FixtureFinder {
     LevelPlane sum = LevelPlane::Zero(layout_.stride(), layout_.words() / layout_.stride());
     const Camera grid = scene_.Grid(camera_, level_);
     for (const Sighted& bone : bones) {
-      const std::optional<ViewPictures> view =
-          RenderView(scene_, {.placed = bone, .image = image, .level = level_}, {&scene_.Model(bone.bone), 1});
+      const std::optional<ViewPictures> view = RenderView(
+          scene_, {.placed = bone, .image = image, .level = level_}, {&scene_.Model(bone.bone), 1});
       if (!view) continue;
       const Window& window = view->window;
       sum.block(window.x + kHalo, window.y + kHalo, window.width, window.height) +=
@@ -194,8 +195,8 @@ bool HideFixtures(Ledger& ledger, std::span<const int> steps, const std::stop_to
   const double evidence = TotalEvidence(ledger, steps);
   scene.Hide(std::move(hidden));
   Remeasure(ledger, steps, stop);
-  if (getenv("DBG")) fprintf(stderr, "fixtures %zu gain %.3f\n", scene.frames().hidden()[0].size(), TotalEvidence(ledger, steps) / evidence);  // DEBUG
-  if (TotalEvidence(ledger, steps) > (1 + scene.options().adjust.least_model_gain_share) * evidence) return true;
+  if (TotalEvidence(ledger, steps) > (1 + scene.options().adjust.least_model_gain_share) * evidence)
+    return true;
   scene.Hide(before);
   Remeasure(ledger, steps, stop);
   return false;

@@ -127,18 +127,18 @@ class ModelLearner {
   }
 
   // Metal's poses say nothing of how a bone's model errs, so a mesh is first fitted as a plain solid.
- bool StartAsSolid() {
-   Scene& scene = ledger_.scene();
-   if (!scene.PlainModel(bone_).metal()) return false;
-   scene.SetLearnedModel(bone_, scene.PlainModel(bone_).WithDensity(parts_[1]));
-   return true;
- }
+  bool StartAsSolid() {
+    Scene& scene = ledger_.scene();
+    if (!scene.PlainModel(bone_).metal()) return false;
+    scene.SetLearnedModel(bone_, scene.PlainModel(bone_).WithDensity(parts_[1]));
+    return true;
+  }
 
- void MarkPlainFits() {
-   for (const auto& [step, old] : before_) plain_.emplace(step, *ledger_.Held(task_, step));
- }
+  void MarkPlainFits() {
+    for (const auto& [step, old] : before_) plain_.emplace(step, *ledger_.Held(task_, step));
+  }
 
- void Look() {
+  void Look() {
     Scene& scene = ledger_.scene();
     pictures_.clear();
     for (const auto& [step, old] : before_) {
@@ -176,16 +176,12 @@ class ModelLearner {
     Scene& scene = ledger_.scene();
     double before = 0;
     double plain = 0;
- double after = 0;
- for (const auto& [step, old] : before_) { before += old.match.Evidence();
- plain += plain_.at(step).match.Evidence();
+    double after = 0;
+    for (const auto& [step, old] : before_) {
+      before += old.match.Evidence();
+      plain += plain_.at(step).match.Evidence();
       after += ledger_.Held(task_, step)->match.Evidence();
     }
-    if (getenv("DBG")) {
-      fprintf(stderr, "model %d gain %.3f:", bone_, after / before);
-      for (double w : weights_) fprintf(stderr, " %.2f", w);
-      fprintf(stderr, "\n");
-    }  // DEBUG
     // A sum of densities can imitate metal's outline, but not that it hides what lies behind it.
     const double factor = scene.PlainModel(bone_).metal() ? scene.options().adjust.bone_over_metal_factor
                                                           : 1 + scene.options().adjust.least_model_gain_share;
@@ -202,11 +198,11 @@ class ModelLearner {
   Mat6 Bias() const {
     Scene& scene = ledger_.scene();
     std::vector<Vec6> motions;
- std::vector<double> uneven;
- for (const auto& [step, old] : plain_) {
- for (const ViewCost& view : ledger_.Held(task_, step)->match.views) {
- if (view.evidence > 0) uneven.push_back(1 - view.evenness);
-}
+    std::vector<double> uneven;
+    for (const auto& [step, old] : plain_) {
+      for (const ViewCost& view : ledger_.Held(task_, step)->match.views) {
+        if (view.evidence > 0) uneven.push_back(1 - view.evenness);
+      }
       motions.push_back(MotionBetween(Pose::Identity(),
                                       old.lab_from_bone.inverse() * ledger_.Held(task_, step)->lab_from_bone,
                                       scene.Shape(bone_).centroid));
@@ -217,7 +213,9 @@ class ModelLearner {
     for (const Vec6& motion : motions) squares += motion * motion.transpose();
     const AdjustOptions& options = scene.options().adjust;
     Mat6 bias = std::pow(options.remaining_bias_share, 2) * squares / motions.size();
-    bias.diagonal().head<3>() += added_share_ * Median(std::move(uneven)).value_or(1) * (options.surface_error_voxels * scene.trial().bones[bone_].volume.voxel_size).cwiseAbs2();
+    bias.diagonal().head<3>() +=
+        added_share_ * Median(std::move(uneven)).value_or(1) *
+        (options.surface_error_voxels * scene.trial().bones[bone_].volume.voxel_size).cwiseAbs2();
     return bias;
   }
 
@@ -228,7 +226,7 @@ class ModelLearner {
   int task_;
   int bone_;
   std::map<int, FrameFit> before_;  // by step
- std::map<int, FrameFit> plain_;  // the same, but that a mesh is a solid
+  std::map<int, FrameFit> plain_;   // the same, but that a mesh is a solid
   std::vector<Density> parts_;
   std::vector<BoneModel> models_;
   std::vector<ViewPictures> pictures_;
@@ -252,10 +250,10 @@ std::vector<std::optional<Mat6>> FitModels(Ledger& ledger, std::span<const int> 
                 [&](int i) { ((*std::next(learners.begin(), i)).*work)(); });
   };
   on_all_cores(&ModelLearner::Prepare);
- bool meshes = false;
- for (ModelLearner& learner : learners) meshes |= learner.StartAsSolid();
- if (meshes) Remeasure(ledger, steps, stop);
- for (ModelLearner& learner : learners) learner.MarkPlainFits();
+  bool meshes = false;
+  for (ModelLearner& learner : learners) meshes |= learner.StartAsSolid();
+  if (meshes) Remeasure(ledger, steps, stop);
+  for (ModelLearner& learner : learners) learner.MarkPlainFits();
   for (int round = 0;
        round < ledger.scene().options().adjust.model_rounds && !learners.empty() && !stop.stop_requested();
        ++round) {

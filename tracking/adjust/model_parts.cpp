@@ -56,7 +56,7 @@ class PartGrid {
     return voxels;
   }
 
-   Density Finished(Voxels voxels) const {
+  Density Finished(Voxels voxels) const {
     for (int axis = 0; axis < 3; ++axis) {
       for (const bool last : {false, true}) Slice(voxels, axis, FromEnd(axis, last, 0)) = 0;
     }
@@ -86,7 +86,8 @@ class PartGrid {
 };
 
 template <size_t kCount>
-std::array<Voxels, kCount> BlurredEach(const PartGrid& grid, const std::array<std::pair<const Voxels*, Vec3>, kCount>& wanted) {
+std::array<Voxels, kCount> BlurredEach(const PartGrid& grid,
+                                       const std::array<std::pair<const Voxels*, Vec3>, kCount>& wanted) {
   std::array<Voxels, kCount> blurs;
   ParallelFor(kCount, [&](int i) { blurs[i] = grid.Blurred(*wanted[i].first, wanted[i].second); });
   return blurs;
@@ -99,7 +100,7 @@ std::vector<Density> ModelParts(const Bone& bone, const BoneShape& shape) {
   constexpr double kLeastUnitSizes = 0.015;
   constexpr std::array kScaleUnits = {0.8, 1.6, 3.2};
   constexpr double kSmallestVoxelUnits = 0.7;
- constexpr float kUniformShare = 0.05;  // of its value; a volume that varies less is only a shape
+  constexpr float kUniformShare = 0.05;  // of its value; a volume that varies less is only a shape
   const double unit = std::max(shape.voxel, kLeastUnitSizes * shape.size);
   const auto scaled = [&](double tissue) {
     return Coarsened(MakeDensity(bone.volume, tissue), kSmallestVoxelUnits * unit);
@@ -119,8 +120,10 @@ std::vector<Density> ModelParts(const Bone& bone, const BoneShape& shape) {
   if (bone.implant || (plain - typical * inside).abs().maxCoeff() < kUniformShare * typical) {
     // A mask errs by a share of a voxel along each axis. So what the shaft shows of that also holds for a
     // bone's end, where it could not be told from a shift.
-    const std::array<Voxels, 3> near = BlurredEach<3>(grid, {{{&inside, kScaleUnits[0] * unit / std::cbrt(spacing.prod()) * spacing},
-       {&inside, Vec3::Constant(kScaleUnits[1] * unit)}, {&inside, Vec3::Constant(kScaleUnits[2] * unit)}}});
+    const std::array<Voxels, 3> near =
+        BlurredEach<3>(grid, {{{&inside, kScaleUnits[0] * unit / std::cbrt(spacing.prod()) * spacing},
+                               {&inside, Vec3::Constant(kScaleUnits[1] * unit)},
+                               {&inside, Vec3::Constant(kScaleUnits[2] * unit)}}});
     return {grid.Finished(plain),
             // Shells outside the surface, and a cortex of any thickness
             grid.Finished(typical * (1 - inside) * near[1]), grid.Finished(typical * (1 - inside) * near[0]),
@@ -128,15 +131,15 @@ std::vector<Density> ModelParts(const Bone& bone, const BoneShape& shape) {
             grid.Finished(typical * inside * (1 - near[2]))};
   }
 
-  const std::array<Voxels, 8> blurs = BlurredEach<8>(grid, {
-      {{&dense, Vec3::Constant(kScaleUnits[0] * unit)},
-       {&dense, Vec3::Constant(kScaleUnits[1] * unit)},
-       {&dense, Vec3(spacing.x(), spacing.y(), 0)},
-       {&dense, Vec3(0, 0, spacing.z())},
-       {&inside, Vec3(0, 0, spacing.z())},
-       {&inside, Vec3::Constant(kScaleUnits[0] * unit)},
-       {&inside, Vec3::Constant(kScaleUnits[1] * unit)},
-       {&inside, Vec3::Constant(kScaleUnits[2] * unit)}}});
+  const std::array<Voxels, 8> blurs =
+      BlurredEach<8>(grid, {{{&dense, Vec3::Constant(kScaleUnits[0] * unit)},
+                             {&dense, Vec3::Constant(kScaleUnits[1] * unit)},
+                             {&dense, Vec3(spacing.x(), spacing.y(), 0)},
+                             {&dense, Vec3(0, 0, spacing.z())},
+                             {&inside, Vec3(0, 0, spacing.z())},
+                             {&inside, Vec3::Constant(kScaleUnits[0] * unit)},
+                             {&inside, Vec3::Constant(kScaleUnits[1] * unit)},
+                             {&inside, Vec3::Constant(kScaleUnits[2] * unit)}}});
   const auto& [dense_fine, dense_wide, dense_in_slices, dense_across_slices, inside_across_slices,
                inside_fine, inside_wide, inside_widest] = blurs;
   return {grid.Finished(plain),

@@ -29,7 +29,8 @@ void FitPassage(const Ledger& ledger, Passage& passage) {
   std::vector<Observation> observations;
   for (int step = passage.steps.first; step < passage.steps.end; ++step) {
     const FrameFit& fit = *ledger.Held(passage.task, step);
-    const double dispersion = std::pow(scene.options().quality.noise_error_factor, 2) * *Dispersion(fit.match);
+    const double dispersion =
+        std::pow(scene.options().quality.noise_error_factor, 2) * *Dispersion(fit.match);
     knots.push_back(fit.lab_from_bone);
     for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
       const ViewCost& view = fit.match.views[camera];
@@ -118,10 +119,10 @@ double UsualFreshShare(const Ledger& ledger, const Passage& passage) {
   constexpr size_t kLeastPairs = 6;  // whose median is good to a quarter
   std::vector<double> shares;
   for (int step = passage.steps.first + 1; step < passage.steps.end; ++step) {
-    if (const std::optional<double> share = FreshShare(ledger.Held(passage.task, step - 1)->match, ledger.Held(passage.task, step)->match))
+    if (const std::optional<double> share =
+            FreshShare(ledger.Held(passage.task, step - 1)->match, ledger.Held(passage.task, step)->match))
       shares.push_back(*share);
   }
-  if (getenv("DBG")) fprintf(stderr, "fresh %d %.2f\n", passage.task, Median(shares).value_or(0));  // DEBUG
   return shares.size() < kLeastPairs ? 0 : *Median(std::move(shares));
 }
 
@@ -188,10 +189,10 @@ void SmoothMotion(Ledger& ledger, const std::stop_token& stop) {
   for (const Passage& passage : Settle(ledger, {0, ledger.step_count()}, stop)) {
     const Trajectory& trajectory = *passage.trajectory;
     if (trajectory.covariances().empty() || stop.stop_requested()) continue;
- const double fresh_share = UsualFreshShare(ledger, passage);
- for (int step = passage.steps.first; step < passage.steps.end; ++step) {
- Ledger::Entry& entry = ledger.Amend(passage.task, step);
- entry.context.fresh_share = fresh_share;
+    const double fresh_share = UsualFreshShare(ledger, passage);
+    for (int step = passage.steps.first; step < passage.steps.end; ++step) {
+      Ledger::Entry& entry = ledger.Amend(passage.task, step);
+      entry.context.fresh_share = fresh_share;
       FrameFit& fit = *entry.found;
       for (int camera = 0; camera < scene.trial().camera_count(); ++camera) {
         const std::optional<double> time = TimeOfView(scene, fit.match, camera);

@@ -46,10 +46,12 @@ std::vector<Pose> Retimer::FreshStarts(int task, int step, const Poses& leader) 
   Scene& scene = ledger_.scene();
   std::vector<Pose> poses;
   if (leader.contains(task)) {
-    poses = PosesAbout(leader.at(task), step, scene.options().adjust.most_delay_frames, scene.Shape(joint->bone).centroid);
+    poses = PosesAbout(leader.at(task), step, scene.options().adjust.most_delay_frames,
+                       scene.Shape(joint->bone).centroid);
   }
   poses.push_back(joint->lab_from_bone);
-  if (const std::optional<Pose>& given = ledger_.request().bones[task].starts[joint->frame]) poses.push_back(*given);
+  if (const std::optional<Pose>& given = ledger_.request().bones[task].starts[joint->frame])
+    poses.push_back(*given);
   return poses;
 }
 
@@ -68,7 +70,8 @@ Retimer::Poses Retimer::FollowCamera(int camera, const StepRange& steps, const P
       const std::map<int, Pose>& past = poses[task];
       if (!past.empty() && past.rbegin()->first + 2 >= step) {
         const auto& [last, pose] = *past.rbegin();
-        own.poses = {past.contains(last - 1) ? Interpolate(past.at(last - 1), pose, 1 + step - last, scene.Shape(own.bone).centroid)
+        own.poses = {past.contains(last - 1) ? Interpolate(past.at(last - 1), pose, 1 + step - last,
+                                                           scene.Shape(own.bone).centroid)
                                              : pose};
         own.usual_cost = costs[task];
         own.spare_poses = FreshStarts(task, step, leader);

@@ -25,8 +25,8 @@ class Retimer {
   using Poses = std::map<int, std::map<int, Pose>>;
 
   // Where a camera that is out of step may show a bone.
- std::vector<Pose> FreshStarts(int task, int step, const Poses& leader) const;
- Poses FollowCamera(int camera, const StepRange& steps, const Poses& leader, const std::stop_token& stop);
+  std::vector<Pose> FreshStarts(int task, int step, const Poses& leader) const;
+  Poses FollowCamera(int camera, const StepRange& steps, const Poses& leader, const std::stop_token& stop);
   ArcsByImage Arcs(int camera, int other_camera) const;
 
   Ledger& ledger_;

@@ -11,7 +11,7 @@ constexpr int kQuarters = 4;
 // An image costs log(1 + (miss / tolerance)²): about 0.3 when it is in step, and 3 or more when it is not.
 constexpr double kOutOfStepCost = 3;
 constexpr double kLeastCountedShare = 0.3;  // of the points: one bone of three
-constexpr double kUnpairedCost = 0.7;    // where camera 1 has nothing to compare it with
+constexpr double kUnpairedCost = 0.7;       // where camera 1 has nothing to compare it with
 constexpr double kChangeCost = 4;        // of a jump, a delay or an offset, so that one odd image makes none
 constexpr double kLeastCostRatio = 0.5;  // of new to old, over the images that change
 
@@ -39,8 +39,12 @@ class Scanner {
   int image(size_t index) const { return images_[index].image; }
 
   Eigen::ArrayXd PointCosts(size_t index, double delay, double offset) const {
- const Eigen::ArrayXd costs = ((Misses(index, delay) - offset).square() / images_[index].variance).log1p(); return costs.isNaN().select(kUnpairedCost, costs); }
- double Cost(size_t index, double delay, double offset) const { return PointCosts(index, delay, offset).mean(); }
+    const Eigen::ArrayXd costs = ((Misses(index, delay) - offset).square() / images_[index].variance).log1p();
+    return costs.isNaN().select(kUnpairedCost, costs);
+  }
+  double Cost(size_t index, double delay, double offset) const {
+    return PointCosts(index, delay, offset).mean();
+  }
 
   // Finds the best constant delay, widens the tolerance to the misses that it leaves, and returns its offset.
   double Calibrate() {
@@ -86,12 +90,14 @@ class Scanner {
     for (size_t i = 0; i < size(); ++i) {
       Eigen::Index cheapest = 0;
       const double by_jump = costs.minCoeff(&cheapest) + kChangeCost;
- // Leaving an image unpaired is no escape from a bone that fits at no delay.
- const Eigen::ArrayXd own = Eigen::ArrayXd::NullaryExpr(costs.size(), [&](Eigen::Index state) { return Paired(i, delay_of(state)) ? Cost(i, delay_of(state), offset) : INFINITY; });
- const double unpaired = own.isInf().all() ? kUnpairedCost : std::max(kUnpairedCost, own.minCoeff());
+      // Leaving an image unpaired is no escape from a bone that fits at no delay.
+      const Eigen::ArrayXd own = Eigen::ArrayXd::NullaryExpr(costs.size(), [&](Eigen::Index state) {
+        return Paired(i, delay_of(state)) ? Cost(i, delay_of(state), offset) : INFINITY;
+      });
+      const double unpaired = own.isInf().all() ? kUnpairedCost : std::max(kUnpairedCost, own.minCoeff());
       for (Eigen::Index state = 0; state < costs.size(); ++state) {
         const bool paired = std::isfinite(own[state]);
- const bool jumps = by_jump < costs[state] && paired;
+        const bool jumps = by_jump < costs[state] && paired;
         came_from(state, static_cast<Eigen::Index>(i)) = jumps ? cheapest : state;
         costs[state] = (jumps ? by_jump : costs[state]) + (paired ? own[state] : unpaired);
       }
@@ -136,11 +142,11 @@ bool FarBetter(const Scanner& scanner, const Schedule& schedule, const CameraCor
     if (std::abs(delay - schedule.delays[i]) < 1e-6 && schedule.offset == 0) continue;
     if (!scanner.Paired(i, schedule.delays[i])) continue;
     const Eigen::ArrayXd old_costs = scanner.PointCosts(i, delay, 0);
- const Eigen::ArrayXd new_costs = scanner.PointCosts(i, schedule.delays[i], schedule.offset);
- Eigen::ArrayXd counted = (old_costs.min(new_costs) < kOutOfStepCost).cast<double>();
- if (counted.mean() < kLeastCountedShare) counted.setOnes();
- before += (counted * old_costs).mean();
- after += (counted * new_costs).mean();
+    const Eigen::ArrayXd new_costs = scanner.PointCosts(i, schedule.delays[i], schedule.offset);
+    Eigen::ArrayXd counted = (old_costs.min(new_costs) < kOutOfStepCost).cast<double>();
+    if (counted.mean() < kLeastCountedShare) counted.setOnes();
+    before += (counted * old_costs).mean();
+    after += (counted * new_costs).mean();
   }
   return after < kLeastCostRatio * before && after < before - kChangeCost;
 }
@@ -171,7 +177,7 @@ std::optional<Timing> ScanTiming(const TimingScan& scan) {
       if (Schedule next = scanner.Cheapest(quarter, offset); next.cost < best.cost) best = std::move(next);
     }
   }
- if (best.delays.empty() || !FarBetter(scanner, best, scan.current)) return std::nullopt;
+  if (best.delays.empty() || !FarBetter(scanner, best, scan.current)) return std::nullopt;
   Timing timing = {.delay_frames = best.delays.front(), .arc_offset = best.offset};
   for (int i = 1; i < std::ssize(best.delays); ++i) {
     const auto frames = static_cast<int>(std::lround(best.delays[i] - best.delays[i - 1]));

@@ -244,7 +244,8 @@ std::optional<ViewPictures> RenderView(Scene& scene, const ViewQuery& query, std
   batch.Run(Wanted::kValue);
   DrrBatch& drrs = scene.batch().drrs();
   const View& view = drrs.views().front();
-  ViewPictures pictures = {.window = view.window, .drrs = drrs.Download(kOwnPlane, static_cast<int>(models.size())),
+  ViewPictures pictures = {.window = view.window,
+                           .drrs = drrs.Download(kOwnPlane, static_cast<int>(models.size())),
                            .neighbours = std::move(drrs.Download(kNeighbourPlane, 1).front()),
                            .weights = std::move(drrs.Download(kWeightPlane, 1).front()),
                            .radiograph = FloatImage(view.window.width, view.window.height)};

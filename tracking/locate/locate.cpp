@@ -64,18 +64,16 @@ class Locator {
     if (found.empty()) return {};
     const double best = found.front().match.value;
     const bool stand_out = best < scene_.options().locate.crowd_cost_share * found.back().match.value;
-    if (getenv("DBG"))
-      fprintf(stderr, "locate bone %d frame %d best %.3f 8th %.3f last %.3f\n", request_.bone, request_.frame,
-              best, found[std::min<size_t>(7, found.size() - 1)].match.value,
-              found.back().match.value);  // DEBUG
     Play(found, kFinal);
     return {std::move(found), stand_out};
   }
 
- // For a bone that the other cameras hardly show: this one finds it, and they say where on its ray it lies.
+  // For a bone that the other cameras hardly show: this one finds it, and they say where on its ray it lies.
   Finalists SearchOneCamera(int camera, const Vec3& centre) {
-    constexpr double kDepthErrorShare = 0.03;  // of the distance, which one camera knows only by the bone's size
-    constexpr std::array<KnockOutRound, 2> kRounds = {{{.stage = Stage::kMiddle, .steps = 8, .survivors = 8}, {.stage = Stage::kFine, .steps = 10, .survivors = 4}}};
+    constexpr double kDepthErrorShare =
+        0.03;  // of the distance, which one camera knows only by the bone's size
+    constexpr std::array<KnockOutRound, 2> kRounds = {{{.stage = Stage::kMiddle, .steps = 8, .survivors = 8},
+                                                       {.stage = Stage::kFine, .steps = 10, .survivors = 4}}};
     Finalists alone;
     {
       const Rig::OnlyCamera only(scene_.rig(), camera);
@@ -172,17 +170,19 @@ Located Locate(Engine& engine, const LocateRequest& request, const std::stop_tok
   Locator locator(scene, request, stop);
   Finalists best;
   const std::vector<Vec3> centres = SurveyCentres(scene, request.frame, request.bone);
- for (const Vec3& centre : centres) {
+  for (const Vec3& centre : centres) {
     Finalists next = locator.Search(centre);
     if (next.poses.empty()) continue;
     if (best.poses.empty() || next.poses.front().match.value < best.poses.front().match.value)
       best = std::move(next);
     if (best.stand_out) break;
   }
-  const int singly = request.each_camera_too && trial.camera_count() > 1 && !centres.empty() ? trial.camera_count() : 0;
+  const int singly =
+      request.each_camera_too && trial.camera_count() > 1 && !centres.empty() ? trial.camera_count() : 0;
   for (int camera = 0; camera < singly && !best.stand_out; ++camera) {
     if (!scene.Shows(request.frame, camera)) continue;
-    if (Finalists next = locator.SearchOneCamera(camera, centres.front()); next.stand_out) best = std::move(next);
+    if (Finalists next = locator.SearchOneCamera(camera, centres.front()); next.stand_out)
+      best = std::move(next);
   }
   Located located = {.note = "not found in the radiographs"};
   if (stop.stop_requested()) return located;

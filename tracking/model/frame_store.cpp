@@ -30,7 +30,7 @@ const FrameStore::Entry& FrameStore::Start(const ImageId& id) {
         if (const Video& video = *trial_.videos[id.camera]; video.Covers(id.image)) {
           image->radiograph = video.Read(id.image);
           image->pyramid = BuildPyramid(image->radiograph, masks_[id.camera], layout_, id.camera, options_);
- for (const int word : hidden_[id.camera]) image->pyramid.words[word] = 0;
+          for (const int word : hidden_[id.camera]) image->pyramid.words[word] = 0;
         }
         return std::shared_ptr<const FrameImage>(image);
       }));
@@ -60,8 +60,8 @@ void FrameStore::SetMask(int camera, Image<uint8_t> mask) {
 }
 
 void FrameStore::Hide(HiddenWords hidden) {
- entries_.clear();
- hidden_ = std::move(hidden);
+  entries_.clear();
+  hidden_ = std::move(hidden);
 }
 
 }  // namespace bonetrack

@@ -1,8 +1,8 @@
 #include "tracking/model/pyramid.h"
 
 #include <algorithm>
-#include <numeric>
 #include <cmath>
+#include <numeric>
 #include <string_view>
 
 namespace bonetrack {
@@ -29,7 +29,8 @@ Plane BinPixels(const Pixel* pixels, int width, int height, int bin) {
     if (const ptrdiff_t count = binned.cols(); bin == 2) {  // the usual case, in a form that is vectorised
       for (ptrdiff_t x = 0; x < count; ++x) to[x] = (sum[2 * x] + sum[2 * x + 1]) * scale;
     } else {
-      for (ptrdiff_t x = 0; x < count; ++x) to[x] = std::accumulate(sum + x * bin, sum + (x + 1) * bin, 0.0F) * scale;
+      for (ptrdiff_t x = 0; x < count; ++x)
+        to[x] = std::accumulate(sum + x * bin, sum + (x + 1) * bin, 0.0F) * scale;
     }
   }
   return binned;
@@ -45,7 +46,10 @@ constexpr float kCeiling = 1.5F;  // of the brightest block; only hot pixels are
 Plane Attenuation(const Plane& brightness, float brightest, float floor) {
   constexpr float kSteps = 10240;  // up to the brightest
   constexpr int kLast = static_cast<int>(kCeiling * kSteps);
-  const Eigen::ArrayXf table = (std::log(kCeiling + floor) - (Eigen::ArrayXf::LinSpaced(kLast + 1, 0, kCeiling) + floor).log()).max(0.0F).min(65000 / kWordsPerUnit);
+  const Eigen::ArrayXf table =
+      (std::log(kCeiling + floor) - (Eigen::ArrayXf::LinSpaced(kLast + 1, 0, kCeiling) + floor).log())
+          .max(0.0F)
+          .min(65000 / kWordsPerUnit);
   return brightness.unaryExpr([entries = table.data(), scale = kSteps / brightest](float value) {
     return entries[static_cast<int>(std::min(value * scale + 0.5F, kCeiling * kSteps))];
   });
@@ -126,16 +130,19 @@ void StoreBlurred(const Plane& plane, const PatchImage& image, uint16_t* words) 
 void DropSaturated(const Plane& attenuation, float saturated, int rim_pixels, const PatchImage& image,
                    uint16_t* words) {
   Flags kept(attenuation.rows(), attenuation.cols());
-  std::transform(attenuation.data(), attenuation.data() + attenuation.size(), kept.data(), [saturated](float value) { return !(value <= saturated); });
+  std::transform(attenuation.data(), attenuation.data() + attenuation.size(), kept.data(),
+                 [saturated](float value) { return !(value <= saturated); });
   kept = Grown(std::move(kept), rim_pixels);
   for (int y = 0; y < kept.rows(); ++y) {
     uint16_t* row = words + image.Index(0, y);
     const auto* keep = reinterpret_cast<const uint8_t*>(&kept(y, 0));
-    std::transform(row, row + kept.cols(), keep, row, [](uint16_t word, uint8_t flag) { return static_cast<uint16_t>(word * flag); });
+    std::transform(row, row + kept.cols(), keep, row,
+                   [](uint16_t word, uint8_t flag) { return static_cast<uint16_t>(word * flag); });
   }
 }
 
-// Of the differences between neighbours in a row: their mean square, and the mean product of one and the next.
+// Of the differences between neighbours in a row: their mean square, and the mean product of one and the
+// next.
 std::pair<double, double> DifferenceMoments(const Plane& plane) {
   double square = 0;
   double product = 0;
@@ -159,7 +166,8 @@ bool ShowsNothing(const Plane& plane) {
   constexpr double kNoiseCorrelation = -0.3;
   constexpr double kNoiseLeftShare = 0.4;
   const auto [square, product] = DifferenceMoments(plane);
-  return square < 1e-9 || (product < kNoiseCorrelation * square && DifferenceMoments(BinPlane(plane, 2)).first < kNoiseLeftShare * square);
+  return square < 1e-9 || (product < kNoiseCorrelation * square &&
+                           DifferenceMoments(BinPlane(plane, 2)).first < kNoiseLeftShare * square);
 }
 
 }  // namespace
@@ -203,8 +211,8 @@ int PyramidLayout::NearestLevel(double pixel) const {
 
 Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const PyramidLayout& layout,
                      int camera, const ImageOptions& options) {
-  constexpr int kBlock = 8;         // the scale comes from blocks, so that a hot pixel does not set it
-  
+  constexpr int kBlock = 8;  // the scale comes from blocks, so that a hot pixel does not set it
+
   const std::vector<PatchImage>& levels = layout.images[camera];
   const int bin = layout.bins[camera];
   Pyramid pyramid = {.words = std::vector<uint16_t>(layout.words[camera])};
@@ -214,8 +222,9 @@ Pyramid BuildPyramid(const Radiograph& image, const Image<uint8_t>& mask, const 
   Plane attenuation = Attenuation(brightness, brightest, floor);
   // Noise never leaves so many pixels at one value.
   constexpr double kLeastSaturatedShare = 0.002;
-  const bool saturates = static_cast<double>(std::count(brightness.data(), brightness.data() + brightness.size(), brightest)) >
-                         kLeastSaturatedShare * static_cast<double>(brightness.size());
+  const bool saturates =
+      static_cast<double>(std::count(brightness.data(), brightness.data() + brightness.size(), brightest)) >
+      kLeastSaturatedShare * static_cast<double>(brightness.size());
   const float saturated = std::log((kCeiling + floor) / (1 + floor)) + 1 / kWordsPerUnit;
   MarkOutside(attenuation, brightness, brightest, options);
   for (int y = 0; y < mask.height / bin * bin; ++y) {

@@ -32,7 +32,7 @@ class Rig {
     Rig& rig_;
   };
 
-   // While it lives, two cameras of one size have each other's calibration.
+  // While it lives, two cameras of one size have each other's calibration.
   class Swap {
    public:
     Swap(Rig& rig, int a, int b) : a_(rig.cameras_.at(a)), b_(rig.cameras_.at(b)) { std::swap(a_, b_); }

@@ -65,9 +65,9 @@ void Scene::SetMask(int camera, Image<uint8_t> mask) {
 }
 
 void Scene::Hide(HiddenWords hidden) {
- if (hidden == frames_.hidden()) return;
- frames_.Hide(std::move(hidden));
- images_.Clear();
+  if (hidden == frames_.hidden()) return;
+  frames_.Hide(std::move(hidden));
+  images_.Clear();
 }
 
 void Scene::ForgetModels() {
@@ -75,8 +75,8 @@ void Scene::ForgetModels() {
 }
 
 void Scene::Forget() {
- ForgetModels();
- Hide(HiddenWords(trial_->cameras.size()));
+  ForgetModels();
+  Hide(HiddenWords(trial_->cameras.size()));
   for (int camera = 0; camera < trial_->camera_count(); ++camera)
     SetMask(camera, trial_->masks.empty() ? Image<uint8_t>() : trial_->masks[camera]);
 }

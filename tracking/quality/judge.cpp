@@ -74,10 +74,12 @@ std::optional<int> PoorCamera(Scene& scene, const Match& match, std::span<const 
   for (const int camera : cameras) {
     const double expected = std::max(best, usual.empty() ? 0 : usual[camera]);
     const double chance = scene.options().search.chance_correlation;
- const double share = scene.options().quality.usual_share;
- // A wrong pose that misfits a camera in most frames scrapes through in a few.
- const bool usually_poor = !usual.empty() && usual[camera] > 0 && usual[camera] < share * std::ranges::max(usual);
- if (match.views[camera].correlation < (usually_poor ? chance : std::min(chance, share * expected))) return camera;
+    const double share = scene.options().quality.usual_share;
+    // A wrong pose that misfits a camera in most frames scrapes through in a few.
+    const bool usually_poor =
+        !usual.empty() && usual[camera] > 0 && usual[camera] < share * std::ranges::max(usual);
+    if (match.views[camera].correlation < (usually_poor ? chance : std::min(chance, share * expected)))
+      return camera;
   }
   return std::nullopt;
 }
@@ -113,7 +115,8 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
   if (const std::optional<Mat6> scatter = ScatterCovariance(found.match)) {
     // Each cause is added in turn, so that the note can name the one that is too much.
     const QualityOptions& options = scene.options().quality;
- const double shared_share = (std::pow(options.shared_error_factor, 2) - 1) * std::max(options.least_shared_share, 1 - context.fresh_share);
+    const double shared_share = (std::pow(options.shared_error_factor, 2) - 1) *
+                                std::max(options.least_shared_share, 1 - context.fresh_share);
     Mat6 covariance =
         context.smoothed.value_or(*scatter) + shared_share * *scatter + context.shared_covariance;
     SetUncertainty(scene, found, covariance, fit);
@@ -128,10 +131,12 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
     // The fit lies between the views. What sets them apart errs about as much in the ways that they cannot
     // see.
     const double apart = ViewsApart(scene, found, found.match);
- // Views that fall out in part of a trial may be a frame apart, which mostly shows as a wrong depth.
- if (context.usual_apart && apart > scene.options().adjust.views_apart_pixels * scene.Pixel(found.bone, Stage::kFine) +
-   options.sure_deviations * (*context.usual_apart + WorstDeviation(scatter->topLeftCorner<3, 3>())))
-   add(found.velocity * found.velocity.transpose(), notes::kViewsDisagree);
+    // Views that fall out in part of a trial may be a frame apart, which mostly shows as a wrong depth.
+    if (context.usual_apart &&
+        apart > scene.options().adjust.views_apart_pixels * scene.Pixel(found.bone, Stage::kFine) +
+                    options.sure_deviations *
+                        (*context.usual_apart + WorstDeviation(scatter->topLeftCorner<3, 3>())))
+      add(found.velocity * found.velocity.transpose(), notes::kViewsDisagree);
     add((Vec6() << Vec3::Constant(apart * apart / 4), Vec3::Zero()).finished().asDiagonal(),
         notes::kViewsDisagree);
   } else {

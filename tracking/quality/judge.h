@@ -12,10 +12,10 @@ namespace bonetrack {
 struct Context {
   std::string doubt;                      // about the stretch or the track that it belongs to
   std::span<const double> usual;          // each camera's correlation over the trial; empty if unknown
-  std::optional<double> usual_apart;  // ViewsApart in the trial's better frames
- std::optional<Mat6> smoothed;           // the covariance of its noise, where neighbouring frames reduce it
-  double fresh_share = 0;  // of its patches' scatter: the part that is new in each frame
- Mat6 shared_covariance = Mat6::Zero();  // from the cameras' corrections and the bone's model
+  std::optional<double> usual_apart;      // ViewsApart in the trial's better frames
+  std::optional<Mat6> smoothed;           // the covariance of its noise, where neighbouring frames reduce it
+  double fresh_share = 0;                 // of its patches' scatter: the part that is new in each frame
+  Mat6 shared_covariance = Mat6::Zero();  // from the cameras' corrections and the bone's model
   Vec6 withheld = Vec6::Zero();  // the motion by which corrections that were turned off would move it
 };
 

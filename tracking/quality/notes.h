@@ -13,7 +13,8 @@ constexpr const char* kWeak =
     "the match is weak; check the overlay, and try a wider segmentation or a MaskFile";
 constexpr const char* kOneCameraMisfits =
     "one camera is fitted better by another pose; check the cameras' order and their calibrations";
-constexpr const char* kSwapped = "the cameras fit better swapped; check which calibration goes with which frames";
+constexpr const char* kSwapped =
+    "the cameras fit better swapped; check which calibration goes with which frames";
 constexpr const char* kMirrored = "the volume's mirror image fits better; check its side and VolumeFlip";
 constexpr const char* kFarFromStart = "found far from its start; check the start, its unit and the volume";
 constexpr const char* kAlone = "found here, but not in the frames next to it";

@@ -17,9 +17,12 @@ struct Contest {
 std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
                                std::span<const Sighted> neighbours, const std::stop_token& stop);
 
-// Says so if the bone fits clearly better with its volume mirrored or stretched, or the cameras swapped. Each can match one camera
-// perfectly and another fairly well, so only this comparison gives it away.
-std::string DoubtAboutInputs(Scene& scene, const FrameFit& fit, std::span<const Sighted> neighbours,
-                             const std::stop_token& stop);
+inline Hypothesis StartAt(const Sighted& bone, const Pose& pose) {
+  return {{{bone.bone, pose, bone.velocity}, bone.frame}};
+}
+
+// Of the winner of a knock-out among one bone's starts, of which there is at least one.
+double BestEvidence(Scene& scene, std::vector<Hypothesis> starts, std::span<const Sighted> neighbours,
+                    const std::stop_token& stop);
 
 }  // namespace bonetrack

@@ -37,7 +37,8 @@ void SearchWidely(Scene& scene, int frame, std::vector<const BoneStarts*> bones,
     for (const BoneStarts* starts : bones) {
       Random random(seed, (static_cast<uint64_t>(frame) << 16) + (starts->bone << 4) + round);
       const Pose& best = OfBone(found, starts->bone).front().lab_from_bone;
- for (size_t i = 0; round == 0 && i < starts->spare_poses.size(); ++i) crowd.push_back({{{starts->bone, starts->spare_poses[i], starts->velocity}, frame}});
+      for (size_t i = 0; round == 0 && i < starts->spare_poses.size(); ++i)
+        crowd.push_back({{{starts->bone, starts->spare_poses[i], starts->velocity}, frame}});
       for (int i = 0; i < options.wide_starts; ++i) {
         const bool close = round > 0 && i % 3 == 0;
         const Pose pose =

@@ -24,11 +24,12 @@ bool KeepsMatching(Scene& scene, const FrameFit& fit, const FrameFit& before) {
 // A match may fade over a few frames, so the step behind is not the only measure.
 constexpr int kMemorySteps = 8;
 
-bool Continues(const Ledger& ledger, int task, const FrameFit& fit, const Place& place, int memory_steps = kMemorySteps) {
+bool Continues(const Ledger& ledger, int task, const FrameFit& fit, const Place& place,
+               int memory_steps = kMemorySteps) {
   Scene& scene = ledger.scene();
   const std::optional<Sighted> predicted = Predict(ledger, task, place);
   if (!predicted || !fit.middle_correlation) return false;
- for (int back = 1; back <= memory_steps && ledger.Held(task, place.Behind(back)) != nullptr; back *= 2) {
+  for (int back = 1; back <= memory_steps && ledger.Held(task, place.Behind(back)) != nullptr; back *= 2) {
     if (!KeepsMatching(scene, fit, *ledger.Held(task, place.Behind(back)))) return false;
   }
   const FrameFit& last = *ledger.Held(task, place.Behind());
@@ -67,7 +68,8 @@ FrameFit FitNearest(Scene& scene, const Placed& start, FrameSettings settings, c
 }
 
 // A jump to a pose that stands out from nothing is less likely than the motion going on behind something.
-std::optional<FrameFit> FitOnward(const Ledger& ledger, int task, const Place& place, const FrameSettings& settings, const std::stop_token& stop) {
+std::optional<FrameFit> FitOnward(const Ledger& ledger, int task, const Place& place,
+                                  const FrameSettings& settings, const std::stop_token& stop) {
   const std::optional<Sighted> predicted = Predict(ledger, task, place);
   if (!predicted) return std::nullopt;
   Scene& scene = ledger.scene();
@@ -75,27 +77,35 @@ std::optional<FrameFit> FitOnward(const Ledger& ledger, int task, const Place& p
   static_cast<Sighted&>(fit) = *predicted;
   fit.rivals.clear();
   FrameSettings others = settings;
- std::erase_if(others.neighbours, [&](const Sighted& other) { return other.bone == fit.bone; });
- Refine(scene, std::array{&fit}, others, stop);
+  std::erase_if(others.neighbours, [&](const Sighted& other) { return other.bone == fit.bone; });
+  Refine(scene, std::array{&fit}, others, stop);
   fit.middle_correlation = fit.match.SeenCorrelation(scene.options().quality.least_seen_share);
-  return Continues(ledger, task, fit, place, /*memory_steps=*/1) ? std::optional(std::move(fit)) : std::nullopt;
+  return Continues(ledger, task, fit, place, /*memory_steps=*/1) ? std::optional(std::move(fit))
+                                                                 : std::nullopt;
 }
 
-bool Likely(const Scene& scene, const FrameFit& fit) { return fit.middle_correlation > scene.options().search.chance_correlation; }
+bool Likely(const Scene& scene, const FrameFit& fit) {
+  return fit.middle_correlation > scene.options().search.chance_correlation;
+}
 
 // Puts that fit in the entry, in doubt, if there is one.
-bool GoOnward(Ledger& ledger, int task, const Place& place, const FrameSettings& settings, const std::string& doubt, Ledger::Entry& entry, const std::stop_token& stop) {
+bool GoOnward(Ledger& ledger, int task, const Place& place, const FrameSettings& settings,
+              const std::string& doubt, Ledger::Entry& entry, const std::stop_token& stop) {
   std::optional<FrameFit> onward = FitOnward(ledger, task, place, settings, stop);
   if (!onward) return false;
-  entry.stretch = ledger.Recognised(task, place.Behind()) ? ledger.AddStretch({.doubt = doubt, .likely = Likely(ledger.scene(), *entry.found)}) : ledger.At(task, place.Behind())->stretch;
+  entry.stretch = ledger.Recognised(task, place.Behind())
+                      ? ledger.AddStretch({.doubt = doubt, .likely = Likely(ledger.scene(), *entry.found)})
+                      : ledger.At(task, place.Behind())->stretch;
   entry.found = std::move(onward);
   entry.context.doubt = doubt;
   return true;
 }
 
-void BeginStretch(Ledger& ledger, const Contest& contest, const Admission& admission, const FrameSettings& settings, Ledger::Entry& entry, const std::stop_token& stop) {
+void BeginStretch(Ledger& ledger, const Contest& contest, const Admission& admission,
+                  const FrameSettings& settings, Ledger::Entry& entry, const std::stop_token& stop) {
   FrameFit& fit = *entry.found;
-  Ledger::Stretch stretch = {.doubt = contest.doubt, .located = admission.located, .searched = admission.located};
+  Ledger::Stretch stretch = {
+      .doubt = contest.doubt, .located = admission.located, .searched = admission.located};
   const std::vector<Pose> rivals = std::move(fit.rivals);
   if (contest.better && admission.may_move) {
     fit = FitNearest(ledger.scene(), {fit.bone, *contest.better, fit.velocity}, settings, stop);

@@ -2,7 +2,6 @@
 #include "tracking/sequence/review.h"
 #include "tracking/sequence/sequence.h"
 
-#include <chrono>  // DEBUG
 namespace bonetrack {
 
 void FollowAutomatically(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
@@ -11,9 +10,7 @@ void FollowAutomatically(Engine& engine, Ledger& ledger, const std::stop_token& 
   if (request.search_widely && request.cost.kind == CostKind::kGradient) {
     Adjuster adjuster(ledger, follower, stop);
     adjuster.Follow();
- ledger.Announce(Activity::kAdjusting);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f review\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
+    ledger.Announce(Activity::kAdjusting);
     ReviewDoubts(ledger, &follower, stop);
     ReviewSlips(ledger, &follower, stop);
     if (!stop.stop_requested()) adjuster.Finish();

@@ -100,15 +100,16 @@ bool Follower::Better(const Ledger::Entry& entry, const Ledger::Entry* old) cons
 
 std::optional<Located> Follower::SearchField(int task, int step) {
   if (!request_.locate || ledger_.Locked(task, step)) return std::nullopt;
-  LocateRequest search = {.bone = request_.bones[task].bone, .frame = ledger_.frames()[step], .each_camera_too = false};
- for (int other = 0; other < ledger_.task_count(); ++other) {
+  LocateRequest search = {
+      .bone = request_.bones[task].bone, .frame = ledger_.frames()[step], .each_camera_too = false};
+  for (int other = 0; other < ledger_.task_count(); ++other) {
     if (other != task && ledger_.Recognised(other, step))
       search.other_bones[request_.bones[other].bone] = ledger_.Held(other, step)->lab_from_bone;
   }
   const Activity before = ledger_.activity();
- ledger_.Announce(Activity::kLocating);
- Located located = Locate(engine_, search, stop_);
- ledger_.Announce(before);
+  ledger_.Announce(Activity::kLocating);
+  Located located = Locate(engine_, search, stop_);
+  ledger_.Announce(before);
   return located.status == FitStatus::kOk ? std::optional(std::move(located)) : std::nullopt;
 }
 

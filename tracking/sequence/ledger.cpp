@@ -59,7 +59,7 @@ void Ledger::JudgeEntry(int task, Entry& entry) const {
   if (entry.stretch >= 0) {
     Context context = entry.context;
     context.usual = tracks_[task].usual;
- context.usual_apart = tracks_[task].usual_apart;
+    context.usual_apart = tracks_[task].usual_apart;
     for (const std::string* doubt : {&stretches_[entry.stretch].doubt, &tracks_[task].doubt}) {
       if (!doubt->empty()) context.doubt = *doubt;
     }
@@ -107,14 +107,15 @@ int Ledger::AddStretch(Stretch stretch) {
 }
 
 void Ledger::LearnWhatIsUsual() {
- for (int task = 0; task < task_count(); ++task) {
- std::vector<double> aparts;
- for (int step = 0; step < step_count(); ++step) {
-   const FrameFit* fit = Held(task, step);
-   if (const double apart = fit != nullptr ? ViewsApart(scene_, *fit, fit->match) : 0; apart > 0) aparts.push_back(apart);
- }
- constexpr double kBetterShare = 0.25;  // most of a trial may come after a slip
- tracks_[task].usual_apart = Quantile(std::move(aparts), kBetterShare);
+  for (int task = 0; task < task_count(); ++task) {
+    std::vector<double> aparts;
+    for (int step = 0; step < step_count(); ++step) {
+      const FrameFit* fit = Held(task, step);
+      if (const double apart = fit != nullptr ? ViewsApart(scene_, *fit, fit->match) : 0; apart > 0)
+        aparts.push_back(apart);
+    }
+    constexpr double kBetterShare = 0.25;  // most of a trial may come after a slip
+    tracks_[task].usual_apart = Quantile(std::move(aparts), kBetterShare);
     tracks_[task].usual.clear();
     for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
       std::vector<double> correlations;

@@ -87,7 +87,7 @@ class Ledger {
   struct BoneTrack {
     std::string doubt;
     std::vector<double> usual;  // per camera
- std::optional<double> usual_apart;
+    std::optional<double> usual_apart;
   };
 
   void JudgeEntry(int task, Entry& entry) const;

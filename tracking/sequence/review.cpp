@@ -1,10 +1,10 @@
 #include "tracking/sequence/review.h"
 
-#include <chrono>  // DEBUG
 #include <algorithm>
 #include <utility>
 
 #include "core/statistics.h"
+#include "tracking/quality/blame.h"
 #include "tracking/quality/notes.h"
 #include "tracking/quality/rivals.h"
 
@@ -68,7 +68,8 @@ double UsualPlainCorrelation(const Ledger& ledger, int task, std::span<const int
     const FrameFit& fit = *ledger.Held(task, step);
     double& best = correlations.emplace_back();
     for (size_t camera = 0; camera < fit.camera_costs.size(); ++camera) {
-      if (const double seen = fit.match.views[camera].seen; seen >= ledger.scene().options().quality.least_seen_share)
+      if (const double seen = fit.match.views[camera].seen;
+          seen >= ledger.scene().options().quality.least_seen_share)
         best = std::max(best, (1 - fit.camera_costs[camera]) / seen);
     }
   }
@@ -87,8 +88,9 @@ void WeighStretch(Ledger& ledger, int task, std::span<const int> steps) {
       !ledger.Recognised(task, step + 1))
     stretch.doubt = notes::kAlone;
   const SequenceOptions& options = ledger.scene().options().sequence;
- if (stretch.doubt.empty() || ((stretch.likely || std::ssize(steps) >= options.steady_frames) &&
-   UsualPlainCorrelation(ledger, task, steps) >= options.least_kept_correlation)) return;
+  if (stretch.doubt.empty() || ((stretch.likely || std::ssize(steps) >= options.steady_frames) &&
+                                UsualPlainCorrelation(ledger, task, steps) >= options.least_kept_correlation))
+    return;
   for (const int lost : steps) {
     Ledger::Entry entry = *ledger.At(task, lost);
     entry.stretch = -1;
@@ -149,7 +151,7 @@ void ReviewSlips(Ledger& ledger, Follower* follower, const std::stop_token& stop
 }
 
 void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
- bool swapped = false;
+  bool swapped = false;
   for (int task = 0; task < ledger.task_count(); ++task) {
     std::vector<int> held;
     for (const auto& [index, steps] : StepsByStretch(ledger, task)) {
@@ -164,10 +166,9 @@ void ConcludeTracks(Ledger& ledger, const std::stop_token& stop) {
     if (stop.stop_requested()) return;
     if (doubt.empty() && FarFromItsStarts(ledger, task)) doubt = notes::kFarFromStart;
     swapped |= doubt == notes::kSwapped;
- ledger.DoubtTrack(task, std::move(doubt)); }
- for (int task = 0; swapped && task < ledger.task_count(); ++task) ledger.DoubtTrack(task, notes::kSwapped);
-
-if (getenv("STAMP")) fprintf(stderr, "%.4f usual\n", std::fmod(std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(), 100));  // DEBUG
+    ledger.DoubtTrack(task, std::move(doubt));
+  }
+  for (int task = 0; swapped && task < ledger.task_count(); ++task) ledger.DoubtTrack(task, notes::kSwapped);
   ledger.LearnWhatIsUsual();
   ledger.SetProvisional(false);
   ledger.RecordAgain();

@@ -36,8 +36,8 @@ int CamerasShowing(Ledger& ledger, int step) {
 
 std::vector<std::optional<Seed>> FindSeeds(Engine& engine, Ledger& ledger, const std::stop_token& stop) {
   constexpr int kMostDoubtfulFinds = 3;  // a bone that stays ambiguous so often is symmetric
-  constexpr size_t kThoroughTries = 2;  // a camera that hardly shows a bone does so all through a trial
- const TrackRequest& request = ledger.request();
+  constexpr size_t kThoroughTries = 2;   // a camera that hardly shows a bone does so all through a trial
+  const TrackRequest& request = ledger.request();
   std::vector<std::optional<Seed>> seeds(request.bones.size());
   std::vector<int> wanted;
   for (int task = 0; task < ledger.task_count() && request.locate; ++task) {
