@@ -14,6 +14,19 @@ CorrectionSize SizeOf(const Trial& trial, const Corrections& corrections, int ca
           correction.WarpPixels(trial.cameras[camera])};
 }
 
+bool Moved(const CameraCorrection& now, const CameraCorrection& before) {
+  return now.corrected_from_calibrated.matrix() != before.corrected_from_calibrated.matrix();
+}
+
+// The part of a bump that two views cannot see is likely to be as large as the part that they can.
+std::string LabFrameWarning(const Trial& trial, const CameraCorrection& correction, int camera) {
+  const Vec3 centre = trial.cameras[camera].camera_from_lab * CommonCentre(trial.cameras);
+  return fmt::format(
+      " Motion between bones is sound, but their positions in the lab may be off by about {:.2g} (in the "
+      "calibration's unit), which the uncertainty leaves out.",
+      (correction.corrected_from_calibrated * centre - centre).norm());
+}
+
 // The sizes of the parts in which a correction differs from another.
 std::vector<std::string> ChangedParts(const CameraCorrection& now, const CameraCorrection& before,
                                       const CorrectionSize& size) {
@@ -23,8 +36,10 @@ std::vector<std::string> ChangedParts(const CameraCorrection& now, const CameraC
     parts.push_back(fmt::format("a delay of {:.2f} frames ({} than camera 1)", size.delay_frames,
                                 size.delay_frames < 0 ? "earlier" : "later"));
   }
-  if (now.corrected_from_calibrated.matrix() != before.corrected_from_calibrated.matrix())
-    parts.push_back(fmt::format("a turn of {:.3f}° with a shift of {:.3g}", size.turn_degrees, size.shift));
+  if (Moved(now, before)) {
+    parts.push_back(fmt::format("a turn of {:.3f}°", size.turn_degrees));
+    if (size.shift > kRounding) parts.back() += fmt::format(" with a shift of {:.3g}", size.shift);
+  }
   if (now.warp != before.warp) parts.push_back(fmt::format("a warp of {:.2f} pixels", size.warp_pixels));
   return parts;
 }
@@ -88,6 +103,8 @@ CorrectionReport DescribeCorrections(const Trial& trial, const Corrections& corr
     if (const auto parts = ChangedParts(after[camera], before[camera], own.size); !parts.empty())
       report.found.push_back(fmt::format("Camera {} was found to have {}; this is corrected.", camera + 1,
                                          fmt::join(parts, ", ")));
+    if (Moved(after[camera], before[camera]))
+      report.found.back() += LabFrameWarning(trial, after[camera], camera);
     AddFaults(after[camera], camera + 1, report.faults);
   }
   return report;

@@ -97,8 +97,9 @@ void WriteAtomically(const std::filesystem::path& path, std::string_view bytes) 
   const int mode = fs::exists(old) ? static_cast<int>(old.permissions()) : 0666;
   const auto flags =
       static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE);
-  if (GError* error = nullptr; !g_file_set_contents_full(target.string().c_str(), bytes.data(),
-                                                         std::ssize(bytes), flags, mode, &error)) {
+  const char* first = std::to_address(bytes.begin());
+  if (GError* error = nullptr;
+      !g_file_set_contents_full(target.string().c_str(), first, std::ssize(bytes), flags, mode, &error)) {
     throw CannotWrite(path, TakeCause(error));
   }
   if (fs::exists(old)) fs::permissions(target, old.permissions(), ignored);  // whatever the umask

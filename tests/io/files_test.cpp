@@ -38,23 +38,9 @@ TEST(Files, ReplacingKeepsLinksAndPermissions) {
 }
 
 TEST(Files, NumbersSortByValueWhateverTheirPadding) {
-  const std::vector<fs::path> sorted = {"0000.tif",
-                                        "0001.tif",
-                                        "f0.tif",
-                                        "f1.tif",
-                                        "F02.tif",
-                                        "f3.tif",
-                                        "f009.tif",
-                                        "f10.tif",
-                                        "f0099.tif",
-                                        "f100.tif",
-                                        "t1.9.tif",
-                                        "t1.10.tif",
-                                        "t2.1.tif",
-                                        "\xe9"
-                                        "2.tif",
-                                        "\xe9"
-                                        "10.tif"};
+  const std::vector<fs::path> sorted = {"0000.tif", "0001.tif",  "f0.tif",   "f1.tif",    "F02.tif",
+                                        "f3.tif",   "f009.tif",  "f10.tif",  "f0099.tif", "f100.tif",
+                                        "t1.9.tif", "t1.10.tif", "t2.1.tif", "\3512.tif", "\35110.tif"};
   std::vector<fs::path> paths(sorted.rbegin(), sorted.rend());
   SortNaturally(paths);
   EXPECT_EQ(paths, sorted);

@@ -74,6 +74,7 @@ TEST(WholeTrial, AsCalibratedTheBumpShowsInTheStatusAndTheUncertainty) {
   CheckHonesty(phantom, summary);
   EXPECT_THAT(summary.fits, testing::Contains(testing::Field(&Fit::note, notes::kAsCalibrated)));
   for (const Fit& fit : summary.fits) {
+    EXPECT_THAT(fit.note, testing::AnyOf("", notes::kAsCalibrated));
     EXPECT_LT(ErrorOf(phantom, fit).distance, 3 * fit.uncertainty_length.value());
   }
 }

@@ -26,10 +26,14 @@ TEST(CorrectionReport, TellsWhatWasGivenFromWhatWasFound) {
   const CorrectionReport report = DescribeCorrections(trial, corrections);
   EXPECT_THAT(report.given,
               testing::ElementsAre("Camera 2 was given a delay of 0.50 frames (later than camera 1)."));
-  EXPECT_THAT(report.found,
-              testing::ElementsAre(
-                  "Camera 1 was found to have a warp of 1.50 pixels; this is corrected.",
-                  "Camera 2 was found to have a turn of 0.250° with a shift of 5; this is corrected."));
+  EXPECT_THAT(
+      report.found,
+      testing::ElementsAre(
+          "Camera 1 was found to have a warp of 1.50 pixels; this is corrected.",
+          testing::AllOf(
+              testing::StartsWith(
+                  "Camera 2 was found to have a turn of 0.250° with a shift of 5; this is corrected."),
+              testing::HasSubstr("positions in the lab may be off"))));
   const nlohmann::json second = CorrectionsJson(report).at(1);
   EXPECT_NEAR(second.at("turn_deg").get<double>(), 0.25, 1e-9);
   EXPECT_EQ(second.at("given").at("turn_deg"), 0);

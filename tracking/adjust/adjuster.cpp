@@ -169,7 +169,7 @@ void Adjuster::Finish() {
       Mat6 lab_from_bone = Mat6::Zero();
       lab_from_bone.topLeftCorner<3, 3>() = lab_from_bone.bottomRightCorner<3, 3>() =
           fit->lab_from_bone.linear();
-      context.shared_covariance +=
+      context.model_bias =
           lab_from_bone * model_biases_[task].value_or(Mat6::Zero()) * lab_from_bone.transpose();
       for (int camera = 0; camera < scene_.trial().camera_count(); ++camera) {
         const double left =
@@ -201,6 +201,7 @@ void Adjuster::WithholdCorrections() {
       if (const std::optional<Pose>& pose = corrected[task][step]) {
         context.withheld = MotionBetween(fit->lab_from_bone, *pose, scene_.Shape(fit->bone).centroid);
       } else {
+        context.withheld = Vec6::Zero();
         context.doubt = notes::kAsCalibrated;
       }
     }

@@ -34,6 +34,7 @@ std::optional<PatchProducts> ProductsAt(const ViewPictures& pictures, int left, 
   };
   if (block(pictures.drrs.front(), left, top, kPatch).isZero(0)) return std::nullopt;
   std::vector<const FloatImage*> images;
+  images.reserve(pictures.drrs.size() + 2);
   for (const FloatImage& drr : pictures.drrs) images.push_back(&drr);
   const Eigen::Index count = std::ssize(images);
   images.insert(images.end(), {&pictures.radiograph, &pictures.neighbours});

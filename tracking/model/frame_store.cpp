@@ -13,8 +13,10 @@ FrameStore::FrameStore(const Trial& trial, const PyramidLayout& layout, const Im
   masks_.resize(trial.cameras.size());
   size_t pixels = 1;
   for (const Camera& camera : trial.cameras) pixels += static_cast<size_t>(camera.width) * camera.height;
-  ahead_ = trial.cameras.size() *
-           (1 + std::min<size_t>(std::max(1, CoreCount() / trial.camera_count()), kMostPixelsAhead / pixels));
+  const size_t frames_at_once = std::max(1, CoreCount() / trial.camera_count());
+  at_once_ = trial.cameras.size() * (1 + frames_at_once);
+  // As many again may wait, ready, while a frame takes long.
+  ahead_ = trial.cameras.size() * (1 + std::min(2 * frames_at_once, kMostPixelsAhead / pixels));
 }
 
 const FrameStore::Entry& FrameStore::Start(const ImageId& id) {
@@ -37,7 +39,12 @@ const FrameStore::Entry& FrameStore::Start(const ImageId& id) {
 }
 
 void FrameStore::Expect(std::span<const ImageId> images) {
-  for (const ImageId& id : images.first(std::min(images.size(), ahead_))) Start(id);
+  size_t unready = 0;
+  for (const ImageId& id : images.first(std::min(images.size(), ahead_))) {
+    if (Start(id).image.wait_for(std::chrono::seconds(0)) != std::future_status::ready &&
+        ++unready == at_once_)
+      return;
+  }
 }
 
 std::shared_ptr<const FrameImage> FrameStore::Get(const ImageId& id) {

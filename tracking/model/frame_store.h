@@ -55,7 +55,8 @@ class FrameStore {
   ImageOptions options_;
   std::vector<Image<uint8_t>> masks_;
   HiddenWords hidden_;
-  size_t ahead_;
+  size_t at_once_;            // images that are being read
+  size_t ahead_;              // and those that are ready too
   std::list<Entry> entries_;  // most recently wanted first
   double waiting_seconds_ = 0;
 };

@@ -120,7 +120,7 @@ std::string DoubtAboutInputs(Scene& scene, const FrameFit& fit, std::span<const 
   const Vec3 factors(stretched.factors.x(), stretched.factors.x(), stretched.factors.y());
   const double moved_square =
       (factors.array() - 1).square().matrix().dot(scene.Shape(fit.bone).spread.diagonal());
-  if (std::sqrt(moved_square) < least_pixels * scene.Pixel(fit.bone, Stage::kMiddle)) return "";
+  if (std::sqrt(moved_square) < least_pixels * scene.Pixel(fit.bone, Stage::kFine)) return "";
   // Stretching improves a chance fit too.
   const double correlation =
       stretched.fit.match.SeenCorrelation(scene.options().quality.least_seen_share).value_or(0);

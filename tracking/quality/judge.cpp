@@ -35,6 +35,17 @@ Mat3 PointCovariance(const BoneShape& shape, const Pose& pose, const Mat6& covar
   return points;
 }
 
+// Of two estimates of one error: the first, and what the second has beyond it, in shifts and in turns.
+Mat6 Wider(const Mat6& first, const Mat6& second) {
+  Vec6 beyond = Vec6::Zero();
+  for (const int part : {0, 3}) {
+    const double own = first.diagonal().segment<3>(part).sum();
+    const double other = second.diagonal().segment<3>(part).sum();
+    if (other > own) beyond.segment<3>(part).setConstant(std::sqrt(1 - own / other));
+  }
+  return first + beyond.asDiagonal() * second * beyond.asDiagonal();
+}
+
 std::vector<int> CamerasThatSee(Scene& scene, const Match& match) {
   std::vector<int> cameras;
   for (int camera = 0; camera < std::ssize(match.views); ++camera) {
@@ -117,8 +128,8 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
     const QualityOptions& options = scene.options().quality;
     const double shared_share = (std::pow(options.shared_error_factor, 2) - 1) *
                                 std::max(options.least_shared_share, 1 - context.fresh_share);
-    Mat6 covariance =
-        context.smoothed.value_or(*scatter) + shared_share * *scatter + context.shared_covariance;
+    Mat6 covariance = context.smoothed.value_or(*scatter) +
+                      Wider(shared_share * *scatter, context.model_bias) + context.shared_covariance;
     SetUncertainty(scene, found, covariance, fit);
     if (!Precise(scene, fit, fit.uncertainty_length))
       Doubt(fit, Precise(scene, fit, fit.uncertainty_in_plane) ? notes::kInPlane : notes::kImprecise);
@@ -127,7 +138,7 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
       SetUncertainty(scene, found, covariance, fit);
       if (!Precise(scene, fit, fit.uncertainty_length)) Doubt(fit, note);
     };
-    add(context.withheld * context.withheld.transpose(), notes::kAsCalibrated);
+    if (context.withheld) add(*context.withheld * context.withheld->transpose(), notes::kAsCalibrated);
     // The fit lies between the views. What sets them apart errs about as much in the ways that they cannot
     // see.
     const double apart = ViewsApart(scene, found, found.match);

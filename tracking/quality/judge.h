@@ -15,8 +15,9 @@ struct Context {
   std::optional<double> usual_apart;      // ViewsApart in the trial's better frames
   std::optional<Mat6> smoothed;           // the covariance of its noise, where neighbouring frames reduce it
   double fresh_share = 0;                 // of its patches' scatter: the part that is new in each frame
-  Mat6 shared_covariance = Mat6::Zero();  // from the cameras' corrections and the bone's model
-  Vec6 withheld = Vec6::Zero();  // the motion by which corrections that were turned off would move it
+  Mat6 shared_covariance = Mat6::Zero();  // from the cameras' corrections and timing
+  Mat6 model_bias = Mat6::Zero();         // the covariance of what the bone's learned model leaves
+  std::optional<Vec6> withheld;  // the motion by which corrections that were turned off would move it
 };
 
 // Gives a pose its status, note and uncertainty. docs/method.md explains the tests.

@@ -64,6 +64,9 @@ void Ledger::JudgeEntry(int task, Entry& entry) const {
       if (!doubt->empty()) context.doubt = *doubt;
     }
     fit = Judge(scene_, *entry.found, context);
+    // Whatever test it failed, the known cause is the one to name.
+    if (context.withheld && fit.status == FitStatus::kDoubtful && tracks_[task].doubt.empty())
+      fit.note = notes::kAsCalibrated;
   } else if (entry.found) {
     fit = {.status = fit.status, .camera_costs = entry.found->camera_costs, .note = fit.note};
   }
@@ -151,6 +154,7 @@ bool Ledger::Load(std::span<const int> steps) {
     bool shows = false;
     for (int camera = 0; camera < scene_.trial().camera_count(); ++camera)
       shows |= scene_.Shows(frames_[step], camera);
+    scene_.Expect(coming);  // more can start, now that these are ready
     if (shows) return true;
   } catch (const FileError& error) {
     unreadable_[step] = error.what();
