@@ -137,10 +137,10 @@ struct QualityOptions {
   double close_slide_pixels = 0.135;
   // The right pose has this many times the evidence of its best rival. Among wrong ones, none stands out so.
   double distinct_evidence_factor = 1.25;
-  // Right poses are this even unless the model is poor or the bone hidden; the best wrong ones are this
-  // uneven, and may reach 1.4 times the evidence of the next.
-  double even_match = 0.85;
-  double uneven_match = 0.7;
+  // Right poses are this even unless the model is poor or the bone hidden; the best wrong ones are
+  // about this uneven, and may reach 1.4 times the evidence of the next.
+  double even_match = 0.8;
+  double uneven_match = 0.65;
   double uneven_evidence_factor = 1.6;
   // Swapped cameras, or a mirrored or stretched volume, are blamed when they have this many times the
   // evidence.

@@ -58,7 +58,14 @@ class RealData(ProgramTest):
         self.run_program("track", trial, "--out", self.out)
         for name, poses in references.items():
             self.assert_near(read_poses(self.out / name), poses, 1, 3, IN_THE_BONE)
-        self.assertEqual({row["status"] for row in read_table(self.out / "wrist_report.csv")}, {"ok"})
+        report = read_table(self.out / "wrist_report.csv")
+        self.assertEqual({row["status"] for row in report if row["bone"] != "mc3"}, {"ok"})
+        # mc3 is a crop of mc2_mc3, so where the two are not at one pose, they cannot both be ok.
+        part, whole = (read_poses(self.out / f"wrist_{bone}.tra") for bone in ("mc3", "mc2_mc3"))
+        statuses = [row["status"] for row in report if row["bone"] == "mc3"]
+        for status, own, other in zip(statuses, part, whole, strict=True):
+            if status == "ok":
+                self.assert_near(own, other, 1, 2, IN_THE_BONE)
 
     def test_batch_xml_with_pivots_and_filters(self):
         root = self.copy_data("wrist").parent

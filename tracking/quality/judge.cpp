@@ -35,15 +35,14 @@ Mat3 PointCovariance(const BoneShape& shape, const Pose& pose, const Mat6& covar
   return points;
 }
 
-// Of two estimates of one error: the first, and what the second has beyond it, in shifts and in turns.
-Mat6 Wider(const Mat6& first, const Mat6& second) {
-  Vec6 beyond = Vec6::Zero();
-  for (const int part : {0, 3}) {
-    const double own = first.diagonal().segment<3>(part).sum();
-    const double other = second.diagonal().segment<3>(part).sum();
-    if (other > own) beyond.segment<3>(part).setConstant(std::sqrt(1 - own / other));
-  }
-  return first + beyond.asDiagonal() * second * beyond.asDiagonal();
+// A model that turns the bone misfits it, which the patches' shared scatter has counted already. One that
+// shifts it along its shaft may fit perfectly.
+Mat6 WithModelBias(const Mat6& shared_scatter, const Mat6& bias) {
+  const double counted = shared_scatter.diagonal().tail<3>().sum();
+  const double whole = bias.diagonal().tail<3>().sum();
+  Vec6 beyond = Vec6::Ones();
+  beyond.tail<3>().setConstant(whole > counted ? std::sqrt(1 - counted / whole) : 0);
+  return shared_scatter + beyond.asDiagonal() * bias * beyond.asDiagonal();
 }
 
 std::vector<int> CamerasThatSee(Scene& scene, const Match& match) {
@@ -129,7 +128,7 @@ Fit Judge(Scene& scene, const FrameFit& found, const Context& context) {
     const double shared_share = (std::pow(options.shared_error_factor, 2) - 1) *
                                 std::max(options.least_shared_share, 1 - context.fresh_share);
     Mat6 covariance = context.smoothed.value_or(*scatter) +
-                      Wider(shared_share * *scatter, context.model_bias) + context.shared_covariance;
+                      WithModelBias(shared_share * *scatter, context.model_bias) + context.shared_covariance;
     SetUncertainty(scene, found, covariance, fit);
     if (!Precise(scene, fit, fit.uncertainty_length))
       Doubt(fit, Precise(scene, fit, fit.uncertainty_in_plane) ? notes::kInPlane : notes::kImprecise);
