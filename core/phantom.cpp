@@ -17,6 +17,8 @@ constexpr double kMarrow = 1100;
 constexpr double kAttenuation = 0.02 / kTissue;  // per millimetre and unit of density
 constexpr double kVoxel = 0.5;
 
+using Plane = Eigen::Hyperplane<double, 3>;
+
 struct Ellipsoid {
   Ellipsoid(const Vec3& middle, const Vec3& half_axes, double lean_degrees = 0)
       : centre(middle),
@@ -36,6 +38,11 @@ struct Ellipsoid {
     const double square = b * b - a * (p.squaredNorm() - 1);
     if (square <= 0) return {0, 0};
     return {(-b - std::sqrt(square)) / a, (-b + std::sqrt(square)) / a};
+  }
+
+  // Negative if the plane cuts it.
+  double DistanceTo(const Plane& plane) const {
+    return plane.absDistance(centre) - (to_ball.inverse().transpose() * plane.normal()).norm();
   }
 
   Vec3 centre;
@@ -93,28 +100,46 @@ Solid MakeSolid(int bone) {
   return solid;
 }
 
+// The parts that come within half a voxel of a plane: all that a row of voxels or pixels in it can meet.
+Solid Near(Solid solid, const Plane& plane) {
+  for (Layer& layer : solid)
+    std::erase_if(layer.parts, [&](const Ellipsoid& part) { return part.DistanceTo(plane) > kVoxel / 2; });
+  return solid;
+}
+
 // The solid's centre lies at this point of the bone frame.
 Vec3 SolidCentre() { return {16, 36, -11}; }
+
+// The mean of eight points in the voxel, or 0 if none is in the bone.
+uint16_t VoxelValue(const Solid& solid, const Eigen::Affine3d& solid_from_index, const Vec3& index) {
+  double excess = 0;
+  bool inside = false;
+  ForEachIndex(Index3(2, 2, 2), [&](const Index3& corner) {
+    const Vec3 point = solid_from_index * (index + 0.5 * corner.cast<double>() - Vec3::Constant(0.25));
+    if (!solid[0].Contains(point)) return;
+    inside = true;
+    for (const Layer& layer : solid) excess += layer.Contains(point) ? layer.density / 8 : 0;
+  });
+  return inside ? static_cast<uint16_t>(std::lround(kTissue + excess)) : 0;
+}
 
 Volume VoxeliseSolid(const Solid& solid, double unit) {
   Volume volume = {.columns = 64, .rows = 144, .pages = 44, .voxel_size = Vec3::Constant(kVoxel)};
   volume.values.resize(volume.Index(0, 0, volume.pages));
   const Eigen::Affine3d solid_from_index = Eigen::Translation3d(-SolidCentre()) * volume.BoneFromIndex();
+  const auto plane_across = [&](int axis, int index) {
+    return Plane(solid_from_index.linear().col(axis).normalized(),
+                 solid_from_index * (index * Vec3::Unit(axis)));
+  };
   ParallelFor(volume.pages, [&](int page) {
-    ForEachIndex(Index3(volume.columns, volume.rows, 1), [&](const Index3& index) {
-      double excess = 0;
-      bool inside = false;
-      ForEachIndex(Index3(2, 2, 2), [&](const Index3& corner) {
-        const Vec3 point = solid_from_index * (Vec3(index.x(), index.y(), page) +
-                                               0.5 * corner.cast<double>() - Vec3::Constant(0.25));
-        if (!solid[0].Contains(point)) return;
-        inside = true;
-        for (const Layer& layer : solid) excess += layer.Contains(point) ? layer.density / 8 : 0;
-      });
-      if (inside)
-        volume.values[volume.Index(index.x(), index.y(), page)] =
-            static_cast<uint16_t>(std::lround(kTissue + excess));
-    });
+    const Solid in_page = Near(solid, plane_across(2, page));
+    for (int row = 0; row < volume.rows; ++row) {
+      const Solid in_row = Near(in_page, plane_across(1, row));
+      if (in_row[0].parts.empty()) continue;
+      for (int column = 0; column < volume.columns; ++column)
+        volume.values[volume.Index(column, row, page)] =
+            VoxelValue(in_row, solid_from_index, Vec3(column, row, page));
+    }
   });
   volume.voxel_size *= unit;
   return volume;
@@ -156,19 +181,24 @@ class PhantomVideo : public Video {
     const std::array<Pose, 2> solid_from_lab = {lab_from_solids_.at(frame)[0].inverse(),
                                                 lab_from_solids_[frame][1].inverse()};
     const Layer flesh = {{{{0, -15, -8}, {38, 95, 34}}}, kTissue};  // round the upper bone
-    const Vec3 source = camera_.Source();
+    const std::array<Vec3, 2> sources = {solid_from_lab[0] * camera_.Source(),
+                                         solid_from_lab[1] * camera_.Source()};
     const Mat3 ray_from_pixel = camera_.camera_from_lab.linear().transpose() * camera_.intrinsics.inverse();
     Random random(options_.seed, 1000 + 4 * frame + index_);
     Radiograph image(camera_.width, camera_.height);
     for (int y = 0; y < image.height; ++y) {
+      const Vec3 across_row = (ray_from_pixel * Vec3(0, y, 1)).cross(ray_from_pixel.col(0)).normalized();
+      const auto near_row = [&](int bone) {
+        return Near(solids_[bone], Plane(solid_from_lab[bone].linear() * across_row, sources[bone]));
+      };
+      const std::array<Solid, 2> in_row = {near_row(0), near_row(1)};
       for (int x = 0; x < image.width; ++x) {
         const Vec3 ray = (ray_from_pixel * Vec3(x, y, 1)).normalized();
-        double sum =
-            flesh.density * flesh.Length(solid_from_lab[0] * source, solid_from_lab[0].linear() * ray);
+        const std::array<Vec3, 2> rays = {solid_from_lab[0].linear() * ray, solid_from_lab[1].linear() * ray};
+        double sum = flesh.density * flesh.Length(sources[0], rays[0]);
         for (int bone = 0; bone < 2; ++bone) {
-          for (const Layer& layer : solids_[bone]) {
-            const double length =
-                layer.Length(solid_from_lab[bone] * source, solid_from_lab[bone].linear() * ray);
+          for (const Layer& layer : in_row[bone]) {
+            const double length = layer.Length(sources[bone], rays[bone]);
             if (length == 0) break;
             sum += layer.density * length;
           }
