@@ -14,6 +14,9 @@ class Judging : public testing::Test {
     return FitFrame(scene_, {&starts, 1}, {.search_widely = false}, {}).at(0);
   }
 
+  // From camera 1 to the bone.
+  Vec3 Ray() { return found_.lab_from_bone * scene_.Shape(0).centroid - scene_.cameras()[0].Source(); }
+
   Phantom phantom_ = SmallPhantom({.frames = 1});
   Engine engine_{TestDevice(), std::make_shared<Trial>(phantom_.trial)};
   Scene& scene_ = engine_.scene();
@@ -74,6 +77,27 @@ TEST_F(Judging, TheTruthBeatsItsLookAlikesAndARolledFitLosesToIt) {
       found_.lab_from_bone * MotionAbout(scene_.Shape(0).centroid, Vec3(0, Radians(180), 0), Vec3::Zero()));
   EXPECT_TRUE(
       IsRight(ErrorOf(phantom_, {.lab_from_bone = Challenge(scene_, {&rolled, 1}, {}, {}).at(0).better})));
+}
+
+TEST_F(Judging, AFitAtTheWrongDepthInOneCameraLosesToTheTruth) {
+  const FrameFit slid = FitFrom(Eigen::Translation3d(0.025 * Ray()) * found_.lab_from_bone);
+  ASSERT_FALSE(IsRight(ErrorOf(phantom_, {.lab_from_bone = slid.lab_from_bone})));
+  const Contest contest = Challenge(scene_, {&slid, 1}, {}, {}).at(0);
+  EXPECT_TRUE(IsRight(ErrorOf(phantom_, {.lab_from_bone = contest.better})));
+  EXPECT_EQ(contest.doubt, "");
+}
+
+TEST_F(Judging, ARivalWithTheSameShadowInOneCameraMustClearlyWinThere) {
+  const auto doubt = [&](const Vec3& shift, double evidence_factor) {
+    Hypothesis rival = found_;
+    rival.lab_from_bone.pretranslate(shift);
+    rival.match.views[0].evidence *= evidence_factor;
+    rival.match.views[1].evidence = 0;
+    return Decide(scene_, found_, {&rival, 1}).doubt;
+  };
+  EXPECT_EQ(doubt(8 * Ray().normalized(), 1.04), "");
+  EXPECT_EQ(doubt(8 * Ray().normalized(), 1.2), notes::kOneCameraMisfits);
+  EXPECT_EQ(doubt(8 * Ray().unitOrthogonal(), 1.04), notes::kOneCameraMisfits);
 }
 
 TEST(Options, OneThatIsOutOfRangeIsNamed) {

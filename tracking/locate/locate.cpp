@@ -70,8 +70,6 @@ class Locator {
 
   // For a bone that the other cameras hardly show: this one finds it, and they say where on its ray it lies.
   Finalists SearchOneCamera(int camera, const Vec3& centre) {
-    constexpr double kDepthErrorShare =
-        0.03;  // of the distance, which one camera knows only by the bone's size
     constexpr std::array<KnockOutRound, 2> kRounds = {{{.stage = Stage::kMiddle, .steps = 8, .survivors = 8},
                                                        {.stage = Stage::kFine, .steps = 10, .survivors = 4}}};
     Finalists alone;
@@ -80,13 +78,7 @@ class Locator {
       alone = Search(centre);
     }
     if (!alone.stand_out || alone.poses.empty()) return {};
-    const Pose& pose = alone.poses.front().lab_from_bone;
-    const Vec3 ray = pose * scene_.Shape(request_.bone).centroid - scene_.cameras()[camera].Source();
-    const double step = 2 * scene_.Pixel(request_.bone, Stage::kMiddle) / ray.norm();
-    std::vector<Pose> poses;
-    for (int i = -static_cast<int>(kDepthErrorShare / step); i * step < kDepthErrorShare; ++i)
-      poses.push_back(Eigen::Translation3d(i * step * ray) * pose);
-    std::vector<Hypothesis> found = Starts(poses);
+    std::vector<Hypothesis> found = Starts(AlongRay(scene_, alone.poses.front(), camera));
     for (const KnockOutRound& round : kRounds) Play(found, round);
     const bool any = !found.empty();
     found.resize(any ? 1 : 0);  // the others differ only in depth

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tracking/quality/judge.h"
 #include "tracking/quality/notes.h"
 
 namespace bonetrack {
@@ -37,6 +38,34 @@ double WinningFactor(const QualityOptions& options, const Match& match) {
                    std::clamp(share, 0.0, 1.0));
 }
 
+double RivalDistance(Scene& scene, int bone) {
+  return scene.options().quality.rival_pixels * scene.Pixel(bone, Stage::kMiddle);
+}
+
+// A rival that was slid along a camera's ray casts the winner's shadow there. Free of the other cameras, it
+// fits a little better even when the winner is right.
+bool CameraPrefers(Scene& scene, size_t camera, const Hypothesis& rival, const Hypothesis& winner) {
+  const QualityOptions& options = scene.options().quality;
+  const ViewCost& view = winner.match.views[camera];
+  if (view.seen < options.least_seen_share) return false;
+  Hypothesis alone = StartAt(winner, winner.lab_from_bone);
+  alone.match.views.resize(winner.match.views.size());
+  alone.match.views[camera] = view;
+  const bool same_shadow =
+      ShadowDistance(scene, alone, rival.lab_from_bone) < RivalDistance(scene, winner.bone);
+  return rival.match.views[camera].evidence >
+         (same_shadow ? options.blame_evidence_factor : 1) * view.evidence;
+}
+
+// Where one camera matches and another does not, the search may have ended at the wrong depth in the first.
+std::vector<Pose> OtherDepths(Scene& scene, const FrameFit& fit) {
+  if (!PoorCamera(scene, fit.match, {})) return {};
+  const auto best = std::ranges::max_element(fit.match.views, {}, &ViewCost::evidence);
+  return AlongRay(scene, fit, static_cast<int>(best - fit.match.views.begin()));
+}
+
+}  // namespace
+
 Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> rivals) {
   const QualityOptions& options = scene.options().quality;
   std::vector<const Hypothesis*> field = {&fit};
@@ -56,15 +85,11 @@ Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> ri
       break;
     }
     for (size_t camera = 0; camera < winner.views.size(); ++camera) {
-      if (winner.views[camera].seen >= options.least_seen_share &&
-          other->match.views[camera].evidence > winner.views[camera].evidence)
-        contest.doubt = notes::kOneCameraMisfits;
+      if (CameraPrefers(scene, camera, *other, *field.front())) contest.doubt = notes::kOneCameraMisfits;
     }
   }
   return contest;
 }
-
-}  // namespace
 
 std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
                                std::span<const Sighted> neighbours, const std::stop_token& stop) {
@@ -72,11 +97,12 @@ std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
   for (const FrameFit& fit : fits) {
     for (const Pose& pose : LookAlikes(scene.Shape(fit.bone), fit.lab_from_bone))
       crowd.push_back(StartAt(fit, pose));
+    for (const Pose& pose : OtherDepths(scene, fit)) crowd.push_back(StartAt(fit, pose));
     for (const Pose& pose : fit.rivals) crowd.push_back(StartAt(fit, pose));
   }
   const auto same = [&](const Hypothesis& rival) {
     return ShadowDistance(scene, *std::ranges::find(fits, rival.bone, &FrameFit::bone), rival.lab_from_bone) <
-           scene.options().quality.rival_pixels * scene.Pixel(rival.bone, Stage::kMiddle);
+           RivalDistance(scene, rival.bone);
   };
   KnockOut(scene, crowd, neighbours, same, stop);
   std::vector<Contest> contests;

@@ -13,6 +13,9 @@ struct Contest {
   std::string doubt;           // about the winner; empty if it stands out from all the others
 };
 
+// The rivals are at their minima, the best first.
+Contest Decide(Scene& scene, const FrameFit& fit, std::span<const Hypothesis> rivals);
+
 // Sets fits of one frame against their look-alikes and the rivals that their searches met.
 std::vector<Contest> Challenge(Scene& scene, std::span<const FrameFit> fits,
                                std::span<const Sighted> neighbours, const std::stop_token& stop);

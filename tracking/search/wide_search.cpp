@@ -77,4 +77,16 @@ std::vector<Pose> LookAlikes(const BoneShape& shape, const Pose& pose) {
   return poses;
 }
 
+std::vector<Pose> AlongRay(Scene& scene, const Placed& placed, int camera) {
+  constexpr double kDepthErrorShare =
+      0.03;  // of the distance, which one camera knows only by the bone's size
+  const Vec3 ray =
+      placed.lab_from_bone * scene.Shape(placed.bone).centroid - scene.cameras()[camera].Source();
+  const double step = 2 * scene.Pixel(placed.bone, Stage::kMiddle) / ray.norm();
+  std::vector<Pose> poses;
+  for (int i = -static_cast<int>(kDepthErrorShare / step); i * step < kDepthErrorShare; ++i)
+    poses.push_back(Eigen::Translation3d(i * step * ray) * placed.lab_from_bone);
+  return poses;
+}
+
 }  // namespace bonetrack

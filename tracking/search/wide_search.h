@@ -26,6 +26,9 @@ void SearchWidely(Scene& scene, int frame, std::vector<const BoneStarts*> bones,
 // Poses that cast much the same shadows: a shaft rolled, end over end, or slid along itself.
 std::vector<Pose> LookAlikes(const BoneShape& shape, const Pose& pose);
 
+// Poses that cast the same shadow in one camera: the bone slid along that camera's ray.
+std::vector<Pose> AlongRay(Scene& scene, const Placed& placed, int camera);
+
 // A round of a knock-out: all descend so many steps, and each bone's best go on.
 struct KnockOutRound {
   Stage stage = Stage::kCoarse;
