@@ -1,7 +1,8 @@
 """What release 0.1.0 saved and offered still works.
 
 tests/released/0.1.0 holds what that release wrote, and is never edited. Its trial is the sample, so the
-cameras, radiographs and volumes are not kept twice.
+cameras, radiographs and volumes are not kept twice. Its filter file is the same as one of Autoscoper's
+sample data, so it lies with the real recordings.
 """
 
 import json
@@ -9,7 +10,7 @@ import re
 import shutil
 
 import numpy as np
-from support import BONES, SOURCE, ProgramTest, pose_of, read_poses, read_table
+from support import BONES, DATA, SOURCE, ProgramTest, needs_data, pose_of, read_poses, read_table
 
 RELEASED = SOURCE / "tests/released/0.1.0"
 INTERFACE = json.loads((RELEASED / "interface.json").read_text())
@@ -39,7 +40,7 @@ class Released(ProgramTest):
                 self.assertEqual(set(keys) - set(self.run_json(*command.split(), cwd=self.root)), set())
         self.assert_columns_kept(self.root / "results/phantom_report.csv", "results/phantom_report.csv")
 
-    def test_the_session_opens_with_its_poses_and_fits(self):
+    def assert_session_opens_whole(self):
         call = self.connect(self.serve()[1])
         self.assertEqual(call("load_trial", path=str(self.trial))["warnings"], [])
         for bone in BONES:
@@ -50,6 +51,16 @@ class Released(ProgramTest):
         for fit, old in zip(fits, INTERFACE["fits"], strict=True):
             np.testing.assert_allclose(fit["pose"], old["pose"], atol=1e-6)
             self.assertEqual({key: fit[key] for key in old} | {"pose": old["pose"]}, old)
+
+    def test_the_session_opens_with_its_poses_and_fits(self):
+        self.assert_session_opens_whole()
+
+    @needs_data
+    def test_the_session_opens_beside_its_filter_file(self):
+        (self.root / "xParameters").mkdir(exist_ok=True)
+        name = "xParameters/control_settings.vie"
+        shutil.copyfile(DATA / "released/f0f8ddc/trial" / name, self.root / name)
+        self.assert_session_opens_whole()
 
     def test_results_are_resumed_without_tracking(self):
         results = self.root / "results"
