@@ -142,8 +142,8 @@ struct QualityOptions {
   double even_match = 0.8;
   double uneven_match = 0.65;
   double uneven_evidence_factor = 1.6;
-  // Swapped cameras, or a mirrored or stretched volume, are blamed when they have this many times the
-  // evidence.
+  // Another explanation is clearly better with this many times the evidence: swapped cameras, a mirrored or
+  // stretched volume, or a rival, overall or in a camera where it casts the same shadow.
   double blame_evidence_factor = 1.1;
   // A camera's match is poor below this share of its usual correlation, or of another camera's.
   double usual_share = 0.5;

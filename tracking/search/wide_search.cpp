@@ -78,8 +78,8 @@ std::vector<Pose> LookAlikes(const BoneShape& shape, const Pose& pose) {
 }
 
 std::vector<Pose> AlongRay(Scene& scene, const Placed& placed, int camera) {
-  constexpr double kDepthErrorShare =
-      0.03;  // of the distance, which one camera knows only by the bone's size
+  // Of the distance, which one camera knows only by the bone's size.
+  constexpr double kDepthErrorShare = 0.03;
   const Vec3 ray =
       placed.lab_from_bone * scene.Shape(placed.bone).centroid - scene.cameras()[camera].Source();
   const double step = 2 * scene.Pixel(placed.bone, Stage::kMiddle) / ray.norm();
